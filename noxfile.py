@@ -24,14 +24,14 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def types(session: nox.Session) -> None:
-    install(session, "types", project=".[mcp]")
+    install(session, "types", project=".[llm,mcp,viz]")
     session.run("mypy")
 
 
 @nox.session
 def tests(session: nox.Session) -> None:
     """Searches with the ripgrep wheel, with the system's ripgrep if there is one, and with git grep."""
-    install(session, "tests", project=".[mcp,rg]")
+    install(session, "tests", project=".[llm,mcp,rg,viz]")
     session.run("pytest", "--quiet", *(session.posargs or ["--numprocesses=auto"]))
 
 
@@ -42,7 +42,7 @@ def record(session: nox.Session) -> None:
         session.error("Give a set-up, such as opengrok-1.14-anonymous, and the URL of a server with the fixture.")
     kind, _, setup = session.posargs[0].partition("-")
     version, _, access = setup.partition("-")
-    install(session, "tests", project=".[mcp,rg]")
+    install(session, "tests", project=".[llm,mcp,rg,viz]")
     for cassette in Path("cassettes").glob(f"{kind}-{version}*/{access}.yaml.gz"):
         cassette.unlink()
     settings = {"CODEINTEL_TEST_RECORD": "1", "CODEINTEL_TEST_SETUP": setup}

@@ -34,6 +34,7 @@ from codeintel.model.errors import (
     Unavailable,
     Unsupported,
 )
+from codeintel.model.findings import Finding, Findings
 from codeintel.model.graphs import (
     CallEdge,
     CallGraph,
@@ -101,6 +102,8 @@ __all__ = [
     "File",
     "FileDiff",
     "FileMatch",
+    "Finding",
+    "Findings",
     "FirstOf",
     "FolderDependency",
     "FolderMap",

@@ -1,8 +1,8 @@
 """The questions. Parameters, defaults and help are written here once; the adapters follow from them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from types import TracebackType
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Protocol, Self
 
 import attrs
 
@@ -21,6 +21,7 @@ from codeintel.analysis import (
     search,
     symbols,
 )
+from codeintel.analysis.explore import Explorer
 from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.search import Stream
@@ -29,7 +30,8 @@ from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend, History, Refs, Unordered, is_mixed, leaves
 from codeintel.model.code import Count, Entry, Excerpt, File, Hit, Located, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
-from codeintel.model.errors import QueryError, Unsupported
+from codeintel.model.errors import ConfigError, QueryError, Unsupported
+from codeintel.model.findings import Findings
 from codeintel.model.graphs import CallGraph, DependencyMap, FolderMap
 from codeintel.model.hierarchy import Hierarchy
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -42,11 +44,24 @@ from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, as_tuple, check_rev
 
 
+class Reviewer(Protocol):
+    """A second stage for `explore`, such as a language model."""
+
+    async def review(
+        self, code: Client, question: str, found: Findings, filters: Mapping[str, Any], limit: int | None, answer: bool
+    ) -> Findings:
+        """`filters` are the question's own, as keywords of `search`. Nothing outside them may be read or cited."""
+
+    async def aclose(self) -> None: ...
+
+
 class Client:
     """Answers questions about a source of code. Get one from `codeintel.connect`."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, reviewer: Reviewer | None = None) -> None:
         self.backend = backend
+        self._explorer = Explorer(backend)
+        self._reviewer = reviewer
 
     def __repr__(self) -> str:
         return f"Client({self.backend!r})"
@@ -61,6 +76,8 @@ class Client:
 
     async def aclose(self) -> None:
         await self.backend.aclose()
+        if self._reviewer:
+            await self._reviewer.aclose()
 
     @property
     def is_mixed(self) -> bool:
@@ -207,6 +224,29 @@ class Client:
             )
 
         return await search.batch(self.backend.name, as_tuple(queries), ask)
+
+    async def explore(
+        self,
+        question: Annotated[str, "A question in plain words. Names, quoted text, paths and stack traces help."],
+        *,
+        answer: Annotated[bool, "Also have the configured model write a short answer, with citations."] = False,
+        repo: o.Repo = None,
+        rev: o.Rev = None,
+        path: o.Under = None,
+        language: o.Language = None,
+        glob: o.Glob = None,
+        skip: o.Skip = None,
+        limit: o.Limit = 10,
+    ) -> Findings:
+        """Find the code that answers a question, best first, each place with its reason and confidence."""
+        check_limit(limit)
+        if answer and not self._reviewer:
+            raise ConfigError("A written answer needs a model: add one to [models] in the config file.")
+        found = await self._explorer.explore(question, Scope.of(repo, rev, path, language, glob), Skipper(skip), limit)
+        if not self._reviewer:
+            return found
+        filters = {"repo": repo, "rev": rev, "path": path, "language": language, "glob": glob, "skip": skip}
+        return await self._reviewer.review(self, question, found, filters, limit, answer)
 
     # Files
 

@@ -112,6 +112,7 @@ class Client:
     count = _blocking(client.Client.count)
     search_and_read = _blocking(client.Client.search_and_read)
     batch_search = _blocking(client.Client.batch_search)
+    explore = _blocking(client.Client.explore)
     repos = _blocking(client.Client.repos)
     find_files = _blocking(client.Client.find_files)
     ls = _blocking(client.Client.ls)

@@ -6,12 +6,13 @@ from typing import Any
 from codeintel.model.code import Count, Entry, Excerpt, File, FileMatch, Hit, Links, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
 from codeintel.model.errors import counted
+from codeintel.model.findings import Findings
 from codeintel.model.graphs import CallGraph, DependencyMap, FolderMap
 from codeintel.model.hierarchy import Hierarchy
 from codeintel.model.history import Activity, Blame, Change, Commit, Contributor, Diff, Ref
 from codeintel.model.reports import Checkout, Conversation, Group, Health, Outcome, Overview, SymbolContext, Term
 from codeintel.model.text import split_lines
-from codeintel.render import code, graphs, hierarchy, history, reports
+from codeintel.render import code, findings, graphs, hierarchy, history, reports
 from codeintel.render.style import Style
 
 Renderer = Callable[[Any, Style], Iterable[str]]
@@ -21,6 +22,7 @@ _ONE: dict[type, Renderer] = {
     DependencyMap: graphs.dependency_map,
     FolderMap: graphs.folder_map,
     Hierarchy: hierarchy.tree,
+    Findings: findings.findings,
     Diff: history.diff,
     Change: history.change,
     SymbolContext: reports.symbol_context,
