@@ -8,6 +8,7 @@ from codeintel.backends.protocols import Backend
 from codeintel.backends.several import FirstOf, Together
 from codeintel.catalog import Operation, Parameter, operations
 from codeintel.client import Client
+from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import (
     Certainty,
     Count,
@@ -74,6 +75,7 @@ lazy from codeintel.backends.zoekt import Zoekt
 
 __all__ = [
     "Activity",
+    "Affected",
     "Ambiguous",
     "Answer",
     "AuthError",
@@ -84,6 +86,7 @@ __all__ = [
     "CallPath",
     "Certainty",
     "Change",
+    "Changes",
     "Checkout",
     "Client",
     "Commit",
@@ -114,6 +117,7 @@ __all__ = [
     "Hierarchy",
     "Hit",
     "Hunk",
+    "Impact",
     "Import",
     "Inheritance",
     "Kind",
@@ -139,6 +143,7 @@ __all__ = [
     "Stream",
     "Style",
     "Symbol",
+    "SymbolChange",
     "SymbolContext",
     "Term",
     "Together",

@@ -10,6 +10,7 @@ from codeintel import options as o
 from codeintel.analysis import (
     browsing,
     calls,
+    changes,
     compiling,
     context,
     dependencies,
@@ -27,7 +28,8 @@ from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.search import Stream
 from codeintel.analysis.shaping import Sieve
 from codeintel.analysis.workspace import Workspace
-from codeintel.backends.protocols import Backend, History, Refs, Unordered, is_mixed, leaves
+from codeintel.backends.protocols import Backend, History, Refs, Stretches, Unordered, is_mixed, leaves
+from codeintel.model.changes import Changes, Impact
 from codeintel.model.code import Count, Entry, Excerpt, File, Hit, Located, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
 from codeintel.model.errors import ConfigError, QueryError, Unsupported
@@ -525,7 +527,7 @@ class Client:
     ) -> Annotated[Diff, History]:
         """Compare two revisions."""
         scope = self._from(base, self._from(head, Scope.of(repo, head.id if isinstance(head, Commit) else head, path)))
-        return await self._history.diff(scope, base.id if isinstance(base, Commit) else check_rev(base))
+        return await self._history.diff(scope, _id_of(base))
 
     async def show(
         self,
@@ -537,6 +539,57 @@ class Client:
         """Give one commit, and what it changed."""
         scope = Scope.of(repo, rev.id if isinstance(rev, Commit) else rev, path)
         return await self._history.show(self._from(rev, scope))
+
+    async def what_changed(
+        self,
+        path: o.AnyPath = None,
+        *,
+        since: o.Since = None,
+        base: o.Base = None,
+        repo: o.Repo = None,
+        rev: o.Rev = None,
+    ) -> Annotated[Changes, Stretches]:
+        """List the commits and definitions that changed since a date or a base; by default, the uncommitted."""
+        if since is not None and base is not None:
+            raise QueryError("Give either since or base.")
+        start = CommitFilter.of(since=since).since if base is None else _id_of(base)
+        return await changes.what_changed(self.backend, self._from(base, self._place(path, repo, rev)), start)
+
+    async def symbol_history(
+        self,
+        name: o.Name,
+        *,
+        defined_in: o.DefinedIn = None,
+        used_at: o.UsedAt = None,
+        repo: o.Repo = None,
+        rev: o.Rev = None,
+        limit: o.Limit = 100,
+        cursor: o.Cursor = None,
+    ) -> Annotated[Results[Change], Stretches]:
+        """List the commits that shaped a definition, newest first, each with its part of the diff.
+
+        It is followed through renames, and from file to file.
+        """
+        asked, workspace, _ = await self._about(name, defined_in, used_at, Scope.of(repo, rev), None)
+        return await changes.symbol_history(workspace, asked, Page.of(limit, cursor, "story", asked, repo, rev))
+
+    async def impact(
+        self,
+        path: Annotated[str | Located | None, "Only the changes in this file or folder."] = None,
+        *,
+        base: o.Base = None,
+        depth: o.Depth = 3,
+        repo: o.Repo = None,
+        rev: o.Rev = None,
+    ) -> Annotated[Impact, Stretches]:
+        """Find the definitions that changed, their callers and the tests that reach them, each with the reason.
+
+        With no base, the change is what is not committed; or, given a revision, that one commit.
+        """
+        calls.check_depth(depth)
+        scope = self._from(base, self._place(path, repo, rev))
+        start = scope.rev and f"{scope.rev}^" if base is None else _id_of(base)
+        return await changes.impact(self.backend, scope, start, depth)
 
     async def refs(
         self, *, repo: o.Repo = None, limit: o.Limit = None, cursor: o.Cursor = None
@@ -611,3 +664,7 @@ class Client:
             workspace,
             await Narrowing.of(self.backend, attrs.evolve(scope, rev=workspace.scope.rev), skipper),
         )
+
+
+def _id_of(rev: str | Commit) -> str:
+    return rev.id if isinstance(rev, Commit) else check_rev(rev)

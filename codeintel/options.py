@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from codeintel.model.code import Located
+from codeintel.model.history import Commit
 from codeintel.query.commits import Moment
 
 Text = Annotated[str, "The text to find."]
@@ -38,6 +39,7 @@ HitsPerFile = Annotated[int | None, "The most hits to give from one file."]
 FilesPerRepo = Annotated[int | None, "The most files to give from one repository."]
 
 Since = Annotated[Moment | None, "Not before this: 2024-03-05, 2024-03-05T14:30Z, 24h, 7d, 6mo."]
+Base = Annotated[str | Commit | None, "A branch, tag or commit. Changes start where the code parted from it."]
 Until = Annotated[Moment | None, "Not after this. A day counts whole."]
 
 Limit = Annotated[int | None, "The most to give."]

@@ -29,6 +29,10 @@ Caller = tuple[Source, Definition | None]
 def check_walk(direction: str, directions: Sequence[str], depth: int) -> None:
     if direction not in directions:
         raise QueryError(f"direction must be one of {', '.join(directions)}; got {direction!r}.")
+    check_depth(depth)
+
+
+def check_depth(depth: int) -> None:
     if not 1 <= depth <= DEEPEST:
         raise QueryError(f"depth must be from 1 to {DEEPEST}, got {depth}.")
 

@@ -7,7 +7,7 @@ import attrs
 
 from codeintel.analysis import names
 from codeintel.analysis.names import Name, split_location
-from codeintel.analysis.source import Source
+from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import History, is_mixed
 from codeintel.model.code import Excerpt, File, Hit, Kind, Located, Symbol
@@ -111,6 +111,11 @@ async def _open(workspace: Workspace, target: str | Located) -> tuple[Source, Li
 
 
 async def _definition(workspace: Workspace, name: Name) -> tuple[Source, Lines, Symbol]:
+    found = await one_definition(workspace, name)
+    return found.source, (found.symbol.start_line, found.symbol.end_line), found.symbol
+
+
+async def one_definition(workspace: Workspace, name: Name) -> Defined:
     found, _ = await names.require(workspace, name)
     if len(found) > 1:
         apart = is_mixed(workspace.backend)
@@ -121,5 +126,4 @@ async def _definition(workspace: Workspace, name: Name) -> tuple[Source, Lines, 
             for s in (d.symbol for d in found)
         ]
         raise Ambiguous(f"{name} has {len(found)} definitions.", places)
-    symbol = found[0].symbol
-    return found[0].source, (symbol.start_line, symbol.end_line), symbol
+    return found[0]

@@ -1,10 +1,11 @@
 """A patch in git's format from two versions of a file, for sources that give only the versions."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
+import attrs
 from rapidfuzz.distance import Indel
 
 from codeintel.model.text import encode_path
@@ -15,10 +16,10 @@ LARGEST = 10**9
 Step = tuple[str, int, int, int, int]
 
 
-class _Shortest(SequenceMatcher[bytes]):
+class _Shortest(SequenceMatcher[Hashable]):
     """difflib's grouping into hunks, of a shortest edit: its own matching is neither shortest nor quick."""
 
-    def __init__(self, old: Sequence[bytes], new: Sequence[bytes]) -> None:
+    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
         super().__init__(None, [], [])
         self.old, self.new = old, new
 
@@ -26,7 +27,7 @@ class _Shortest(SequenceMatcher[bytes]):
         old, new = self.old, self.new
         start = _shared(old, new)
         end = _shared(old[start:][::-1], new[start:][::-1])
-        numbers: dict[bytes, int] = {}
+        numbers: dict[Hashable, int] = {}
         a, b = (
             [numbers.setdefault(line, len(numbers)) for line in side[start : len(side) - end]] for side in (old, new)
         )
@@ -55,26 +56,64 @@ def make_patch(path: str, old: bytes | None, new: bytes | None) -> bytes:
     if b"\0" in old[:8000] + new[:8000]:
         patch.append(b"Binary files %s and %s differ\n" % (a, b))
     elif old != new:
-        patch += [b"%s %s%s\n" % (mark, name, b"\t" * (b" " in name)) for mark, name in ((b"---", a), (b"+++", b))]
+        patch += _names(a, b)
         patch += _hunks(*(re.findall(rb"[^\n]*\n|[^\n]+", side) for side in (old, new)))
     return b"".join(patch)
 
 
-def _hunks(old: list[bytes], new: list[bytes]) -> Iterator[bytes]:
+@attrs.frozen
+class Part:
+    """Some lines of a file."""
+
+    path: str
+    start: int
+    text: str
+
+    @property
+    def lines(self) -> list[bytes]:
+        return [f"{line}\n".encode() for line in self.text.split("\n")]
+
+
+def patch_of_part(old: Part | None, new: Part, *, moved: bool = False) -> bytes:
+    """What became of some lines. None is lines that were not there. If they `moved`, they are taken out and put in."""
+    source = old or Part(new.path, new.start, "")
+    a, b = _quoted(b"a/" + encode_path(source.path)), _quoted(b"b/" + encode_path(new.path))
+    patch = [b"diff --git %s %s\n" % (a, b)]
+    if source.path != new.path:
+        patch.append(b"rename from %s\nrename to %s\n" % tuple(_quoted(encode_path(p.path)) for p in (source, new)))
+    before, shift = old.lines if old else [], (source.start - 1, new.start - 1)
+    hunks = (
+        [*_hunks(before, [], shift), *_hunks([], new.lines, shift)] if moved else [*_hunks(before, new.lines, shift)]
+    )
+    return b"".join([*patch, *(_names(a, b) if hunks else ()), *hunks])
+
+
+def _names(a: bytes, b: bytes) -> list[bytes]:
+    return [b"%s %s%s\n" % (mark, name, b"\t" * (b" " in name)) for mark, name in ((b"---", a), (b"+++", b))]
+
+
+def kept_lines(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
+    """For each line of `new` that a shortest edit keeps, where it is in `old`. Both count from 0."""
+    steps = _Shortest(old, new).get_opcodes()
+    return {j + n: i + n for kind, i, x, j, _ in steps if kind == "equal" for n in range(x - i)}
+
+
+def _hunks(old: list[bytes], new: list[bytes], shift: tuple[int, int] = (0, 0)) -> Iterator[bytes]:
     heading, passed = b"", 0
     for steps in _Shortest(old, new).get_grouped_opcodes():
         (_, start, _, new_start, _), (_, _, end, _, new_end) = steps[0], steps[-1]
         # As git does, name the nearest line above that starts like a definition.
         above = (b" " + line[:80].rstrip() for line in reversed(old[passed:start]) if re.match(rb"[A-Za-z_$]", line))
         heading, passed = next(above, heading), start
-        yield b"@@ -%s +%s @@%s\n" % (_extent(start, end), _extent(new_start, new_end), heading)
+        extents = _extent(start + shift[0], end + shift[0]), _extent(new_start + shift[1], new_end + shift[1])
+        yield b"@@ -%s +%s @@%s\n" % (*extents, heading)
         for kind, i, x, j, y in steps:
             sides = [(b" ", old[i:x])] if kind == "equal" else [(b"-", old[i:x]), (b"+", new[j:y])]
             for mark, lines in sides:
                 yield from (mark + line + b"\n\\ No newline at end of file\n" * (line[-1:] != b"\n") for line in lines)
 
 
-def _shared(old: Sequence[bytes], new: Sequence[bytes]) -> int:
+def _shared(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
     return next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 

@@ -5,6 +5,7 @@ if it has no answer at all, and reports a partial answer with gaps.
 """
 
 from collections.abc import AsyncGenerator, Callable, Collection, Sequence
+from datetime import datetime
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 from urllib.parse import quote
@@ -111,6 +112,27 @@ class Mention:
     """False only if it is certain that the file defines none of the names."""
 
 
+@attrs.frozen
+class Step:
+    """A commit that changed a file."""
+
+    id: str
+    parents: tuple[str, ...] | None
+    """Its own, or any commits at which the file is as it was at those. None if the source does not know them."""
+
+
+@attrs.frozen
+class Stretch:
+    """The commits from one point to another, newest first, and what they come to."""
+
+    diff: Diff
+    commits: Sequence[Commit]
+
+
+def no_working_tree(origin: str) -> Unsupported:
+    return Unsupported(f"{origin} has no uncommitted changes to show. Give a base or a date, or ask a checkout.")
+
+
 Wants = Callable[[str], bool]
 """Whether a repository's hits are still wanted. Asking before each file saves work, and changes no answer."""
 
@@ -200,6 +222,32 @@ class History(Refs, Protocol):
 
     async def contributors(self, scope: Scope, wanted: CommitFilter) -> Results[Contributor]:
         """Authors, with the most commits first."""
+
+
+@runtime_checkable
+class Stretches(History, Protocol):
+    """What led to a revision."""
+
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        """To the scope's revision, or to the current files with those that are untracked.
+
+        It starts where they parted from the revision `start`, or where they stood at that moment, or at the latest
+        commit.
+        """
+
+
+@runtime_checkable
+class Lineage(Backend, Stretches, Protocol):
+    """The versions of a file. A file names its source, so this is asked of that one alone."""
+
+    def steps(self, file: File) -> AsyncGenerator[Results[Step]]:
+        """Runs of the commits that changed a path, back from the file's revision. Closing it stops the work."""
+
+    async def versions(self, files: Sequence[File]) -> list[Document | Error]:
+        """As `read`, for the files of one checkout at many commits."""
+
+    async def commits(self, file: File, ids: Sequence[str]) -> Results[Commit]:
+        """Some of a file's steps, in full."""
 
 
 @runtime_checkable

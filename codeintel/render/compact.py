@@ -149,6 +149,11 @@ def change(one: Change, style: Style) -> Iterator[str]:
     yield from diff(one.diff, style)
 
 
+def story(changes: Sequence[Change], style: Style) -> Iterator[str]:
+    for one in changes:
+        yield from change(one, style) if style.verbose else (history.commit(one.commit, style), *diff(one.diff, style))
+
+
 _ONE: dict[type, text.Renderer] = {
     Excerpt: excerpt,
     SymbolContext: symbol_context,
@@ -166,5 +171,6 @@ _MANY: dict[type, text.Renderer] = {
     File: files,
     Entry: files,
     Commit: commits,
+    Change: story,
     Blame: blame,
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from codeintel.model.errors import counted
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, FileDiff, Ref
+from codeintel.render.code import apart
 from codeintel.render.style import Style, extent
 
 ID = 10
@@ -47,6 +48,10 @@ def diff(changes: Diff, style: Style) -> Iterator[str]:
     yield from (f"{file.status} {changed(file, style)}" for file in changes.files)
     if changes.files:
         yield ""
+    yield from _patch(changes, style)
+
+
+def _patch(changes: Diff, style: Style) -> Iterator[str]:
     roles = {"+": "added", "-": "removed", "@": "hunk", " ": None}
     for line in changes.unified.split("\n")[:-1]:
         role = "name" if line.startswith(("--- ", "+++ ")) else roles.get(line[:1], "name")
@@ -61,6 +66,14 @@ def change(one: Change, style: Style) -> Iterator[str]:
     yield from (style.text(f"    {line}".rstrip()) for line in c.message.split("\n"))
     yield ""
     yield from diff(one.diff, style)
+
+
+def story(changes: Sequence[Change], style: Style) -> Iterator[str]:
+    def block(one: Change) -> Iterator[str]:
+        yield commit(one.commit, style)
+        yield from _patch(one.diff, style)
+
+    return apart(map(block, changes))
 
 
 def refs(found: Sequence[Ref], style: Style) -> Iterator[str]:

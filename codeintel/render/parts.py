@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from codeintel.model.changes import Changes, Impact
 from codeintel.model.code import Excerpt, File, FileMatch, Hit, Span, Symbol
 from codeintel.model.graphs import CallEdge, CallGraph, CallPath, Dependency, DependencyMap, FolderMap, Import, edges_of
 from codeintel.model.hierarchy import Hierarchy, Inheritance
@@ -54,6 +55,12 @@ def parts_of(value: object) -> Parts:
             return _cycles_first(_imports(value))
         case SymbolContext():
             return _fields(value, "item", "constants", "callers", "rivals", "tests")
+        case Changes():
+            # The patch would say it all again, and `diff` gives that.
+            bare = attrs.evolve(value, diff=attrs.evolve(value.diff, files=(), unified=""))
+            return _fields(bare, "item", "symbols", "commits")
+        case Impact():
+            return _fields(value, "item", "changed", "callers", "tests")
         case Conversation():
             return Parts("line", value.answer.split("\n"), lambda _, some: attrs.evolve(value, answer="\n".join(some)))
         case Overview():

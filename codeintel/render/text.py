@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from codeintel.model.changes import Changes, Impact, SymbolChange
 from codeintel.model.code import Count, Entry, Excerpt, File, FileMatch, Hit, Links, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
 from codeintel.model.errors import counted
@@ -12,7 +13,7 @@ from codeintel.model.hierarchy import Hierarchy
 from codeintel.model.history import Activity, Blame, Change, Commit, Contributor, Diff, Ref
 from codeintel.model.reports import Checkout, Conversation, Group, Health, Outcome, Overview, SymbolContext, Term
 from codeintel.model.text import split_lines
-from codeintel.render import code, findings, graphs, hierarchy, history, reports
+from codeintel.render import changes, code, findings, graphs, hierarchy, history, reports
 from codeintel.render.style import Style
 
 Renderer = Callable[[Any, Style], Iterable[str]]
@@ -25,6 +26,8 @@ _ONE: dict[type, Renderer] = {
     Findings: findings.findings,
     Diff: history.diff,
     Change: history.change,
+    Changes: changes.changes,
+    Impact: changes.impact,
     SymbolContext: reports.symbol_context,
     Overview: reports.overview,
     Conversation: lambda talk, style: map(style.text, [f"{talk.name}: {talk.state}", *split_lines(talk.answer)]),
@@ -40,6 +43,8 @@ _MANY: dict[type, Renderer] = {
     ),
     Entry: reports.entries,
     Commit: history.commits,
+    Change: history.story,
+    SymbolChange: changes.symbols,
     Blame: history.blame,
     Ref: history.refs,
     Contributor: history.contributors,

@@ -6,19 +6,31 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import aclosing
+from datetime import datetime
 from functools import partial
 from itertools import islice
 
 from codeintel.backends.authors import Tally
+from codeintel.backends.local import lineage
 from codeintel.backends.local.given import read_given
 from codeintel.backends.local.history import Log
-from codeintel.backends.local.repository import Repository
+from codeintel.backends.local.repository import Owned, Repository
 from codeintel.backends.local.ripgrep import find_ripgrep
 from codeintel.backends.local.selection import REPOS_AT_ONCE, Selector, named
 from codeintel.backends.local.tree import Tree
 from codeintel.backends.places import only
-from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Wants, entries_of
-from codeintel.model.code import Entry, Excerpt, File, Repo
+from codeintel.backends.protocols import (
+    DefinitionShape,
+    Document,
+    Listing,
+    Matches,
+    Mention,
+    Step,
+    Stretch,
+    Wants,
+    entries_of,
+)
+from codeintel.model.code import Entry, Excerpt, File, Located, Repo
 from codeintel.model.compiling import GivenCommands
 from codeintel.model.errors import ConfigError, Error, QueryError
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -227,8 +239,7 @@ class Local:
         return Results.whole((ref for part in found for ref in part), gaps + failed)
 
     async def blame(self, lines: Excerpt, spacing: bool = True) -> Results[Blame]:
-        [repository] = await self._select.repositories(lines.repo)
-        return await Log(repository.owner(lines.path)).blame(lines, spacing)
+        return await Log(await self._owned(lines)).blame(lines, spacing)
 
     async def diff(self, scope: Scope, base: str) -> Diff:
         async def ends(log: Log) -> tuple[Log, str, str | None]:
@@ -245,6 +256,30 @@ class Local:
 
         found = await self._select.at_commit(show, scope, scope.rev or "HEAD")
         return only(found, scope, lambda change: change.commit.repo)
+
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        async def having(log: Log) -> Log:
+            await each(log.owned.git.resolve, revs)
+            return log
+
+        revs = [rev for rev in (start, scope.rev) if isinstance(rev, str)]
+        logs = await self._select.at_commit(having, scope, next(iter(revs), "HEAD"))
+        return await lineage.stretch(only(logs, scope, lambda log: log.owned.repository.name), scope.rev, start)
+
+    async def steps(self, file: File) -> AsyncGenerator[Results[Step]]:
+        async with aclosing(lineage.steps(await self._owned(file), file.rev)) as runs:
+            async for run in runs:
+                yield run
+
+    async def versions(self, files: Sequence[File]) -> list[Document | Error]:
+        return await lineage.versions(await self._owned(files[0]), files) if files else []
+
+    async def commits(self, file: File, ids: Sequence[str]) -> Results[Commit]:
+        return Results.whole((await Log(await self._owned(file)).commits(ids)).values())
+
+    async def _owned(self, file: Located) -> Owned:
+        [repository] = await self._select.repositories(file.repo)
+        return repository.owner(file.path)
 
 
 async def _version(program: str, folder: str) -> str:

@@ -66,7 +66,7 @@ class Log:
                 report("Reading commits", seen := seen + whole // _FIELDS)
             git.checked(await child.finish())
         if reached or (head.cut and (path or wanted.changed)):
-            yield self._cut_off()
+            yield self.cut_off()
 
     async def first(self, rev: str | None, wanted: CommitFilter, most: int | None) -> Results[Commit]:
         commits: list[Commit] = []
@@ -117,7 +117,7 @@ class Log:
             tuple(self.owned.prefix + name for name in files),
         )
 
-    def _cut_off(self) -> Gap:
+    def cut_off(self) -> Gap:
         repository = self.owned.repository
         message = f"{repository.name} is a shallow clone, so its history is cut off."
         return Gap(GapKind.SHALLOW, repository.origin, message, "Run `git fetch --unshallow`.")
@@ -147,12 +147,12 @@ class Log:
             numbers, texts = zip(*run, strict=True)
             commit = commits.get(commit_id or "")
             runs.append(Blame(*lines.where, numbers[0], numbers[-1], "\n".join(texts), commit, not commit_id))
-        return Results.whole(runs, [self._cut_off()] if cut else [])
+        return Results.whole(runs, [self.cut_off()] if cut else [])
 
     async def show(self, head: Revision) -> Change:
         commit = (await self.commits([head.id]))[head.id]
         if head.id in head.cut:
-            diff = Diff(commit.origin, commit.repo, None, head.id, gaps=[self._cut_off()])
+            diff = Diff(commit.origin, commit.repo, None, head.id, gaps=[self.cut_off()])
         else:
             diff = await self.diff(commit.parents[0] if commit.parents else None, head.id)
         return Change(commit, diff, diff.gaps)

@@ -1,11 +1,13 @@
 """A repository's files at a commit."""
 
 import io
+import re
 from collections.abc import Sequence
 
 import attrs
 
 from codeintel.backends.local import gitgrep
+from codeintel.backends.local.git import Git
 from codeintel.backends.local.repository import Owned
 from codeintel.backends.local.tree import Tree, too_large
 from codeintel.backends.protocols import Document, to_document
@@ -27,6 +29,21 @@ class _Entry:
     @property
     def is_file(self) -> bool:
         return self.mode.startswith("100")
+
+
+async def read_blobs(git: Git, names: Sequence[bytes]) -> list[bytes | None]:
+    """Each by its id or as `commit:path`. None is what is not there, or is no file."""
+    # git would read a name with a line break as two.
+    asked = b"".join(b"\n" if b"\n" in name else name + b"\n" for name in names)
+    reply = io.BytesIO(await git.run("cat-file", "--batch", stdin=asked))
+
+    def next_blob() -> bytes | None:
+        header = re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)\n", reply.readline())
+        data = header and reply.read(int(header[2]))
+        reply.read(bool(header))
+        return data if header and header[1] == b"blob" else None
+
+    return [next_blob() for _ in names]
 
 
 @attrs.define
@@ -56,11 +73,7 @@ class Snapshot(Tree):
     async def read(self, paths: Sequence[str]) -> list[Document | Error]:
         entries = await self._entries(paths)
         ids = {entry.id for path, entry in entries.items() if entry.is_file and not too_large(path, entry.size)}
-        reply = io.BytesIO(await self.owned.git.run("cat-file", "--batch", stdin="\n".join(ids).encode()))
-        blobs: dict[str, bytes] = {}
-        while header := reply.readline().split():
-            if header[1] == b"blob":
-                blobs[header[0].decode()] = reply.read(int(header[2]) + 1)[:-1]
+        blobs = dict(zip(ids, await read_blobs(self.owned.git, [each.encode() for each in ids]), strict=True))
 
         def load(path: str) -> Document | Error:
             entry = entries.get(path)
@@ -68,9 +81,9 @@ class Snapshot(Tree):
                 return NotFound(f"No file {path!r} in {self.root.repo} at {self.rev}.")
             if not entry.is_file:
                 return QueryError(f"{path!r} is a folder or a symlink at {self.rev}, not a file.")
-            if entry.id not in blobs:
+            if (blob := blobs.get(entry.id)) is None:
                 return too_large(path, entry.size) or Unavailable(f"This partial clone lacks {path!r}.")
-            return to_document(self.root.file(path), blobs[entry.id])
+            return to_document(self.root.file(path), blob)
 
         return list(map(load, paths))
 

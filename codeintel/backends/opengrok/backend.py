@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import AsyncGenerator, Collection, Sequence
+from datetime import datetime
 from typing import Annotated, Literal, Unpack, get_args
 from urllib.parse import quote
 
@@ -13,7 +14,7 @@ from codeintel.backends.opengrok.history import Commits
 from codeintel.backends.opengrok.mentions import mentions
 from codeintel.backends.opengrok.search import Searcher
 from codeintel.backends.opengrok.server import Server
-from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Wants
+from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Step, Stretch, Wants
 from codeintel.model.code import Entry, Excerpt, File, FileMatch, Hit, Links, Located, Repo, Symbol
 from codeintel.model.errors import Error, QueryError
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -176,6 +177,18 @@ class OpenGrok:
 
     async def show(self, scope: Scope) -> Change:
         return await Changes(self._commits).show(scope)
+
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        return await Changes(self._commits).stretch(scope, start)
+
+    def steps(self, file: File) -> AsyncGenerator[Results[Step]]:
+        return self._commits.steps(file)
+
+    async def versions(self, files: Sequence[File]) -> list[Document | Error]:
+        return await self.read(files)
+
+    async def commits(self, file: File, ids: Sequence[str]) -> Results[Commit]:
+        return await self._commits.named(file, ids)
 
     async def refs(self, scope: Scope) -> Results[Ref]:
         return await status.refs(self._server, scope.repo)

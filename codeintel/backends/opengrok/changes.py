@@ -3,12 +3,14 @@
 import asyncio
 import re
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 import attrs
 
-from codeintel.backends.opengrok.history import MOST_REPOS, Commits, Trail
+from codeintel.backends.opengrok.history import MOST_REPOS, Commits, Trail, position
 from codeintel.backends.opengrok.server import Server
 from codeintel.backends.places import label, only
+from codeintel.backends.protocols import Stretch, no_working_tree
 from codeintel.model.code import File
 from codeintel.model.errors import Ambiguous, Error, NotFound, Unsupported, some
 from codeintel.model.history import Change, Diff
@@ -39,11 +41,34 @@ class Changes:
             if scope.path and await files.is_file(places[0]):
                 return await self._of_file(places[0], base, head)
         place, trail, (old, new) = await self._find(places, scope, [base, head])
-        between = trail.entries[min(old, new) : max(old, new)]
-        paths = {path for entry in between for path in self.commits.commit(place.repo, entry).files}
-        diff = await self._compare(place, paths, trail.entries[old].id, head and trail.entries[new].id)
+        return (await self._between(place, trail, old, new, head)).diff
+
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        if start is None:
+            raise no_working_tree(self.server.name)
+        base = [start] if isinstance(start, str) else []
+        place, trail, [new, *old] = await self._find(await self._places(scope), scope, [scope.rev, *base])
+        if isinstance(start, datetime):
+            trail = await self.commits.trail(trail.file, lambda trail: trail.entries[-1].date < start)
+            old = [max((at + 1 for at, entry in enumerate(trail.entries) if entry.date >= start), default=0)]
+            if old[0] == len(trail.entries) < trail.total:
+                raise Unsupported(f"That is over {len(trail.entries):,} commits ago. Start nearer, or ask a checkout.")
+        # One line of history parts from a later commit at its own end.
+        found = await self._between(place, trail, max(*old, new), new, scope.rev)
+        gaps = [*found.diff.gaps, *self.commits.caveats(trail.entries[new : old[0]])]
+        return Stretch(attrs.evolve(found.diff, gaps=gaps), found.commits)
+
+    async def _between(self, place: File, trail: Trail, old: int, new: int, head: str | None) -> Stretch:
+        """From one place in a trail to another. Just past its end is the start of history."""
+        entries = trail.entries[min(old, new) : max(old, new)]
+        commits = [self.commits.commit(place.repo, entry) for entry in entries]
+        base = trail.entries[old].id if old < len(trail.entries) else None
+        diff = await self._compare(place, {p for c in commits for p in c.files}, base, head and trail.entries[new].id)
         message = f"{_UNSEEN} The files compared are those of the commits listed in between, which may miss a branch."
-        return attrs.evolve(diff, gaps=[*diff.gaps, Gap(GapKind.UNSUPPORTED, diff.origin, message)])
+        return Stretch(
+            attrs.evolve(diff, gaps=[*diff.gaps, Gap(GapKind.UNSUPPORTED, diff.origin, message)]),
+            [commit for commit in commits if not place.path or any(is_under(p, place.path) for p in commit.files)],
+        )
 
     async def show(self, scope: Scope) -> Change:
         place, trail, [index] = await self._find(await self._places(scope), scope, [scope.rev])
@@ -82,7 +107,7 @@ class Changes:
                 )
 
             def positions(trail: Trail) -> list[int | None]:
-                return [_position(trail, rev) if rev else 0 for rev in ids]
+                return [position(trail, rev) if rev else 0 for rev in ids]
 
             # A server without projects does not list its checkouts, and has no history of its root.
             guess = "" if (await self.server.home()).projects else place.path.partition("/")[0]
@@ -116,7 +141,7 @@ class Changes:
                 raise await self.commits.files.absent(attrs.evolve(file, rev=absent[0]))
 
         async def in_full(rev: str | None) -> str | None:
-            index = _position(trail, rev) if rev and isinstance(trail, Trail) else None
+            index = position(trail, rev) if rev and isinstance(trail, Trail) else None
             return trail.entries[index].id if index is not None and isinstance(trail, Trail) else rev
 
         return await self._diff(file.repo, {file.path: (old, new)}, await in_full(base), await in_full(head))
@@ -155,14 +180,3 @@ class Changes:
             return Diff(self.server.name, repo, base, head, parse_patch(patch), patch.decode(errors="backslashreplace"))
 
         return await asyncio.to_thread(work)
-
-
-def _position(trail: Trail, rev: str) -> int | None:
-    """Where a commit is in a trail. Either id may be the shorter: old servers give eight characters."""
-    wanted = rev.lower()
-    if not re.fullmatch(r"[0-9a-f]{4,}", wanted):
-        return None
-    found = [i for i, entry in enumerate(trail.entries) if entry.id.startswith(wanted) or wanted.startswith(entry.id)]
-    if len(found) > 1:
-        raise Ambiguous(f"Several commits start with {rev}.", (trail.entries[index].id for index in found))
-    return next(iter(found), None)

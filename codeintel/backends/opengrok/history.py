@@ -3,7 +3,7 @@
 import asyncio
 import heapq
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from itertools import groupby, islice
 
 import attrs
@@ -13,6 +13,7 @@ from codeintel.backends.opengrok.files import Files
 from codeintel.backends.opengrok.server import Server, looks_like_file
 from codeintel.backends.opengrok.wire import Logged
 from codeintel.backends.places import label, only, readings
+from codeintel.backends.protocols import Step
 from codeintel.model.code import Excerpt, File
 from codeintel.model.errors import Ambiguous, AuthError, Error, NotFound, Unavailable, Unsupported, counted, some
 from codeintel.model.history import Blame, Commit, Contributor
@@ -102,6 +103,28 @@ class Commits:
             message = f"Some lines of {file.path} are from no commit in the history that OpenGrok has of it."
             gaps.append(Gap(GapKind.SHALLOW, file.origin, message))
         return Results.whole(runs, gaps)
+
+    async def steps(self, file: File) -> AsyncGenerator[Results[Step]]:
+        trail, first = await self.trail(attrs.evolve(file, rev=None), lambda _: False), 0
+        if file.rev and not await self.server.is_newest(file, file.rev):
+            first = await self._first_at(trail, file.rev)
+        yield Results.whole(Step(entry.id, None) for entry in trail.entries[first:])
+        yield Results(gaps=self._ends(trail))
+
+    async def _first_at(self, trail: Trail, rev: str) -> int:
+        """Where a file's trail starts at a commit that may not have changed it, by the order of its repository's."""
+        checkout = await self.server.checkout_of(trail.file)
+        whole = await self.trail(attrs.evolve(trail.file, path=checkout.path if checkout else ""), lambda _: False)
+        if (at := position(whole, rev.removesuffix("^"))) is None:
+            raise Unsupported(f"OpenGrok has the history of one branch, not of {rev}; a checkout has all.")
+        later = {entry.id for entry in whole.entries[: at + rev.endswith("^")]}
+        return sum(entry.id in later for entry in trail.entries)
+
+    async def named(self, file: File, ids: Sequence[str]) -> Results[Commit]:
+        trail = await self.trail(attrs.evolve(file, rev=None), lambda _: False)
+        entries = [entry for entry in trail.entries if entry.id in ids]
+        found = await self._with_files(file, Results.whole(self.commit(file.repo, entry) for entry in entries))
+        return found.holding(found, self.caveats(entries))
 
     async def trails(self, scope: Scope, is_enough: Callable[[Trail], bool]) -> Results[Trail]:
         """A trail for each repository; or, given a path, for the one that has or once had it."""
@@ -210,6 +233,17 @@ class Commits:
             if found := [trail for trail in trails if trail.entries]:
                 return only(found, scope, lambda trail: label(trail.file))
         raise min(failures, key=str, default=missing)
+
+
+def position(trail: Trail, rev: str) -> int | None:
+    """Where a commit is in a trail. Either id may be the shorter: old servers give eight characters."""
+    wanted = rev.lower()
+    if not re.fullmatch(r"[0-9a-f]{4,}", wanted):
+        return None
+    found = [i for i, entry in enumerate(trail.entries) if entry.id.startswith(wanted) or wanted.startswith(entry.id)]
+    if len(found) > 1:
+        raise Ambiguous(f"Several commits start with {rev}.", (trail.entries[index].id for index in found))
+    return next(iter(found), None)
 
 
 def _folder_of(file: File) -> File:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from typing import Self
 
@@ -15,11 +16,12 @@ from codeintel.backends.protocols import (
     Listing,
     Matches,
     Mention,
+    Stretch,
     Wants,
     is_mixed,
     leaves,
 )
-from codeintel.backends.several.members import Ask, Members, history, joined, with_refs
+from codeintel.backends.several.members import Ask, Members, history, joined, with_refs, with_stretches
 from codeintel.backends.several.prefixes import meanings
 from codeintel.backends.several.turns import Feed, Search
 from codeintel.model.code import Entry, Excerpt, File, Repo
@@ -136,6 +138,10 @@ class FirstOf(Members):
     async def diff(self, scope: Scope, base: str) -> Diff:
         found, gaps = await self._first(lambda member, scope: history(member).diff(scope, base), scope)
         return attrs.evolve(found, gaps=[*gaps, *found.gaps])
+
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        found, gaps = await self._first(lambda member, scope: with_stretches(member).stretch(scope, start), scope)
+        return Stretch(attrs.evolve(found.diff, gaps=[*found.diff.gaps, *gaps]), found.commits)
 
     async def show(self, scope: Scope) -> Change:
         found, gaps = await self._first(lambda member, scope: history(member).show(scope), scope)

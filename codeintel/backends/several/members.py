@@ -4,9 +4,9 @@ import asyncio
 import copy
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Self
+from typing import Self, cast
 
-from codeintel.backends.protocols import Backend, History, Refs, Several, Unordered, leaves
+from codeintel.backends.protocols import Backend, History, Refs, Several, Stretches, Unordered, leaves
 from codeintel.model.errors import (
     Ambiguous,
     AuthError,
@@ -130,6 +130,12 @@ def history(member: Backend) -> History:
     if not isinstance(member, History):
         raise Unsupported("It has no history; a git checkout has.")
     return member
+
+
+def with_stretches(member: Backend) -> Stretches:
+    if not isinstance(history(member), Stretches):
+        raise Unsupported("It cannot say what led to a revision; a git checkout can.")
+    return cast("Stretches", member)
 
 
 def with_refs(member: Backend) -> Refs:

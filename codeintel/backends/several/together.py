@@ -3,13 +3,14 @@
 import heapq
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 from itertools import islice
 
 import attrs
 
-from codeintel.backends.protocols import Backend, DefinitionShape, Document, Listing, Matches, Mention, Wants
-from codeintel.backends.several.members import Ask, Members, gap_for, history, joined, with_refs
+from codeintel.backends.protocols import Backend, DefinitionShape, Document, Listing, Matches, Mention, Stretch, Wants
+from codeintel.backends.several.members import Ask, Members, gap_for, history, joined, with_refs, with_stretches
 from codeintel.backends.several.prefixes import meanings
 from codeintel.backends.several.turns import Feed, Search, Standing, in_turns
 from codeintel.model.code import Entry, Excerpt, File, Repo
@@ -132,6 +133,10 @@ class Together(Members):
         found, gaps = await self._only(lambda member, scope: history(member).diff(scope, base), scope)
         return attrs.evolve(found, gaps=[*found.gaps, *gaps])
 
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        found, gaps = await self._only(lambda member, scope: with_stretches(member).stretch(scope, start), scope)
+        return Stretch(attrs.evolve(found.diff, gaps=[*found.diff.gaps, *gaps]), found.commits)
+
     async def show(self, scope: Scope) -> Change:
         found, gaps = await self._only(lambda member, scope: history(member).show(scope), scope)
         return attrs.evolve(found, gaps=[*found.gaps, *gaps])
@@ -213,6 +218,6 @@ def _ambiguous(outcomes: Mapping[str, object], scope: Scope) -> Ambiguous:
         elif isinstance(outcome, File):
             candidates.append(printed(outcome.origin, outcome.repo, outcome.path))
         elif not isinstance(outcome, Error):
-            value = outcome.commit if isinstance(outcome, Change) else outcome
+            value = outcome.diff if isinstance(outcome, Change | Stretch) else outcome
             candidates.append(printed(name, scope.repo or getattr(value, "repo", "") * (not scope.path), scope.path))
     return Ambiguous(f"Several sources have {scope.path!r}." if scope.path else "Say which repository.", candidates)

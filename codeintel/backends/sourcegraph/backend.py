@@ -2,12 +2,13 @@
 
 from collections.abc import AsyncGenerator, Collection, Sequence
 from copy import copy
+from datetime import datetime
 from typing import Annotated, Literal, Self, Unpack
 from urllib.parse import quote
 
 from codeintel import options as o
-from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Wants
-from codeintel.backends.sourcegraph import changes, deep, native, precise, status
+from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Step, Stretch, Wants
+from codeintel.backends.sourcegraph import changes, deep, lineage, native, precise, status
 from codeintel.backends.sourcegraph.files import Files
 from codeintel.backends.sourcegraph.history import Commits
 from codeintel.backends.sourcegraph.mentions import mentions
@@ -163,6 +164,18 @@ class Sourcegraph:
 
     async def show(self, scope: Scope) -> Change:
         return await changes.show(self._commits, scope)
+
+    async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
+        return await lineage.stretch(self._commits, scope, start)
+
+    def steps(self, file: File) -> AsyncGenerator[Results[Step]]:
+        return lineage.steps(self._server, file)
+
+    async def versions(self, files: Sequence[File]) -> list[Document | Error]:
+        return await self.read(files)
+
+    async def commits(self, file: File, ids: Sequence[str]) -> Results[Commit]:
+        return await self._commits.named(file.repo, ids)
 
     async def refs(self, scope: Scope) -> Results[Ref]:
         return await self._commits.refs(scope)

@@ -29,7 +29,7 @@ async def show(commits: Commits, scope: Scope) -> Change:
     [answer] = server.across(await with_parent(server, graphql.PATCH, rows))
     commit = commit_of(server.name, spot.repo, answer["commit"])
     base = commit.parents[0] if commit.parents else None
-    diff = _diff(server, spot.repo, base, commit.id, as_git(answer["commit"]["diff"]["fileDiffs"]["rawDiff"]))
+    diff = diff_of(server, spot.repo, base, commit.id, as_git(answer["commit"]["diff"]["fileDiffs"]["rawDiff"]))
     if spot.path:
         [commit] = await commits.completed([commit])
     else:
@@ -53,7 +53,7 @@ async def diff(commits: Commits, scope: Scope, base: str) -> Diff:
     patch = as_git(answer["ahead"]["fileDiffs"]["rawDiff"])
     gaps = [gap for gap in spots.gaps if gap.kind is GapKind.LIMIT]
     if not answer["behind"]["commits"]["nodes"]:
-        return _diff(server, repo, old, new, patch, gaps)
+        return diff_of(server, repo, old, new, patch, gaps)
     # The server compares from where the two parted, so the files that either changed since are compared here.
     path = next(spot.path for spot in spots if spot.repo == repo)
     back = await server.ask_repo(graphql.COMPARISON, repo=repo, rev=old, old=new, **limited_to(path))
@@ -68,12 +68,12 @@ async def diff(commits: Commits, scope: Scope, base: str) -> Diff:
     async def compared(path: str) -> bytes:
         return make_patch(path, *await both(server.raw(repo, old, path), server.raw(repo, new, path)))
 
-    found = _diff(server, repo, old, new, b"".join(await each(compared, paths)), gaps)
+    found = diff_of(server, repo, old, new, b"".join(await each(compared, paths)), gaps)
     if {Status.ADDED, Status.DELETED} <= {file.status for file in found.files}:
         message = "Between these revisions, a renamed file shows as one deleted and one added."
         return attrs.evolve(found, gaps=[*gaps, server.gap(GapKind.UNSUPPORTED, message, "Ask a checkout.")])
     return found
 
 
-def _diff(server: Server, repo: str, base: str | None, head: str, patch: bytes, gaps: Sequence[Gap] = ()) -> Diff:
+def diff_of(server: Server, repo: str, base: str | None, head: str, patch: bytes, gaps: Sequence[Gap] = ()) -> Diff:
     return Diff(server.name, repo, base, head, parse_patch(patch), patch.decode(errors="backslashreplace"), gaps)

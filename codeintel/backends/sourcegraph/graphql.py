@@ -69,6 +69,12 @@ LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} }} }}")
 WHOLE_LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} {_TOUCHED} }} }}")
 TOUCHED = _of_commit(f"{_SIGNED} {_TOUCHED}")
 SIGNED = _of_commit(_SIGNED)
+STEPS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid parents {{ oid }} }} }}")
+AHEAD = _of_commit(
+    "",
+    "base: commit(rev: $old) { oid } ahead: comparison(base: $old, head: $rev, fetchMissing: false) "
+    f"{{ commits(first: $first) {{ nodes {{ {_SIGNED} parents {{ oid committer {{ date }} }} }} }} }}",
+)
 PATCH = _of_commit(f"{_SIGNED} parents {{ oid }} diff(base: $base) {{ fileDiffs(paths: $paths) {{ rawDiff }} }}")
 COMPARISON = _of_commit(
     "",

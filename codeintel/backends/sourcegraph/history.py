@@ -37,7 +37,7 @@ _FIRST_WALKED = 500
 _MOST_IN_ONE = 101
 """For a first page of up to this many, the commits and their files are one request."""
 _DIFFS_AT_ONCE = 10
-_EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 _Patch = tuple[Commit, Sequence[FileDiff]]
 
@@ -51,7 +51,7 @@ def limited_to(path: str) -> Data:
     return {"paths": [_pathspec(path)]} if path else {}
 
 
-def _log_of(repo: str, rev: str, path: str, *, follow: bool) -> Data:
+def log_of(repo: str, rev: str, path: str, *, follow: bool) -> Data:
     return {"repo": repo, "rev": rev, "follow": follow, **({"under": _pathspec(path)} if path else {})}
 
 
@@ -59,7 +59,7 @@ async def with_parent(server: Server, question: Question, rows: Sequence[Variabl
     """Ask about commits' diffs. That of a first commit fails, unless it is given the empty tree as its base."""
     answers = await server.ask_repos(question, rows)
     failed = [index for index, answer in enumerate(answers) if isinstance(answer, Error)]
-    again = await server.ask_repos(question, [{**rows[index], "base": _EMPTY_TREE} for index in failed])
+    again = await server.ask_repos(question, [{**rows[index], "base": EMPTY_TREE} for index in failed])
     for index, answer in zip(failed, again, strict=True):
         if not isinstance(answer, Error) and not answer["commit"]["parents"]:
             answers[index] = answer
@@ -88,7 +88,7 @@ class Commits:
         heads = {spot.repo: spot.commit for spot in tops if spot.commit}
         for reading in readings(list(heads), scope.path):
             rows = [
-                {**_log_of(repo, rev, path, follow=False), "first": 1}
+                {**log_of(repo, rev, path, follow=False), "first": 1}
                 for repo, path in reading.items()
                 for rev in (heads[repo], *also_at)
             ]
@@ -100,7 +100,7 @@ class Commits:
     async def log(self, scope: Scope, wanted: CommitFilter, start: int, stop: int | None) -> Results[Commit]:
         async def in_one(repo: str, path: str, *, follow: bool) -> Data | Error:
             """It fails if the page holds a first commit, whose diff needs a base."""
-            asked = _log_of(repo, scope.rev or "HEAD", path, follow=follow)
+            asked = log_of(repo, scope.rev or "HEAD", path, follow=follow)
             [answer] = await self.server.ask_repos(graphql.WHOLE_LOG, [{**asked, "first": stop}])
             return answer
 
@@ -136,7 +136,7 @@ class Commits:
     async def _walk(self, spot: Spot, wanted: CommitFilter, most: int | None) -> Results[Commit]:
         """Commits without parents or files. Each try starts over, since the cursor repeats commits past a rename."""
         follow = not spot.is_dir
-        asked = _log_of(spot.repo, spot.commit, spot.path, follow=follow)
+        asked = log_of(spot.repo, spot.commit, spot.path, follow=follow)
         if wanted.since and wanted.since.year > 1973:
             # This goes by the later date of committing, so it only ends the walk early.
             asked["after"] = wanted.since.astimezone(UTC).isoformat(timespec="seconds")
@@ -231,9 +231,14 @@ class Commits:
             )
         return Results.whole(whole, gaps)
 
+    async def named(self, repo: str, ids: Sequence[str]) -> Results[Commit]:
+        rows = [{"repo": repo, "rev": oid} for oid in ids]
+        answers = self.server.across(await with_parent(self.server, graphql.TOUCHED, rows))
+        return answers.holding(commit_of(self.server.name, repo, answer["commit"]) for answer in answers)
+
     async def blame(self, lines: Excerpt) -> Results[Blame]:
         """The whole file is asked for, so that the request need not wait for the lines to be known."""
-        server, asked = self.server, _log_of(lines.repo, lines.rev or "HEAD", lines.path, follow=True)
+        server, asked = self.server, log_of(lines.repo, lines.rev or "HEAD", lines.path, follow=True)
         answer = await attempt(server.ask_repo(graphql.BLAME, **asked, path=lines.path, first=_FIRST_WALKED))
         if not lines.end:  # The server fails on an empty file.
             return Results.whole([])

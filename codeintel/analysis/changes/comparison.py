@@ -1,0 +1,69 @@
+"""A stretch of history, as the definitions that differ between its two ends."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime
+
+import attrs
+
+from codeintel.analysis.changes.pieces import Difference, Reported, differences, reported, with_renames
+from codeintel.analysis.workspace import Workspace
+from codeintel.backends.protocols import Backend, Stretches
+from codeintel.model.changes import SymbolChange
+from codeintel.model.code import Kind, Symbol
+from codeintel.model.errors import Unsupported
+from codeintel.model.history import Commit, Diff, FileDiff, Status
+from codeintel.model.results import Gap
+from codeintel.query.scope import Scope
+from codeintel.syntax.languages import rules_for
+from codeintel.transport.tasks import both, compute
+
+
+@attrs.frozen
+class Comparison:
+    diff: Diff
+    commits: Sequence[Commit]
+    old: Workspace
+    new: Workspace
+    changes: Sequence[Reported]
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [*self.diff.gaps, *self.old.gaps, *self.new.gaps]
+
+
+async def compare(backend: Backend, scope: Scope, start: str | datetime | None) -> Comparison:
+    if not isinstance(backend, Stretches):
+        raise Unsupported(f"{backend.name} has no history; a git checkout has.")
+    stretch = await backend.stretch(scope, start)
+    diff, home = stretch.diff, (stretch.diff.origin, stretch.diff.repo)
+    old, new = (Workspace(backend, Scope(diff.repo, rev, origin=diff.origin)) for rev in (diff.base, scope.rev))
+    code = (new.file(home, file.path) for file in diff.files if not file.binary and rules_for(file.path))
+    paths = {file.path for file in new.within_bound(code, "of code changed", remedy="Give a path.")}
+    files = [file for file in diff.files if file.path in paths]
+    loaded = await both(
+        old.load([old.file(home, file.old_path) for file in files if file.old_path]),
+        new.load([new.file(home, file.path) for file in files if file.status is not Status.DELETED]),
+    )
+    before, after = ({source.file.path: source for source in sources} for sources in loaded)
+
+    def within(file: FileDiff) -> list[Difference]:
+        a, b = before.get(file.old_path or ""), after.get(file.path)
+        is_read = bool(a) == bool(file.old_path) and bool(b) == (file.status is not Status.DELETED)
+        found = differences(a, b) if is_read and all(source.try_parse() for source in (a, b) if source) else []
+        for piece in (difference.piece for difference in found):
+            new.note_damage(piece.source, piece.symbol.line if piece.definition else None)
+        return found
+
+    def whole(file: FileDiff) -> Reported:
+        def symbol(workspace: Workspace, path: str) -> Symbol:
+            return Symbol(*workspace.file(home, path).where, path.rpartition("/")[2], path, Kind.FILE, 1, 1, 1, "")
+
+        was = symbol(old, file.old_path) if file.old_path and file.status is Status.RENAMED else None
+        now = symbol(old if file.status is Status.DELETED else new, file.path)
+        return Reported(SymbolChange(now, file.status, file.added, file.removed, was), ())
+
+    by_path = dict(zip((file.path for file in files), await compute(within, files, "Parsing"), strict=True))
+    changes = await asyncio.to_thread(lambda: reported(with_renames([d for each in by_path.values() for d in each])))
+    changes += [whole(file) for file in diff.files if not by_path.get(file.path)]
+    return Comparison(diff, stretch.commits, old, new, sorted(changes, key=lambda each: each.change.symbol.path))

@@ -1,0 +1,132 @@
+"""The commits that changed a definition while it had one name, in one file."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import aclosing
+from itertools import batched
+
+import attrs
+
+from codeintel.analysis.changes.likeness import Version, nearest
+from codeintel.analysis.changes.tracking import Tracker
+from codeintel.analysis.source import Defined
+from codeintel.backends.protocols import Binary, Document, Lineage, Step
+from codeintel.model.code import File
+from codeintel.model.errors import Error, NotFound, counted
+from codeintel.model.progress import report
+from codeintel.model.results import Gap, GapKind
+lazy from codeintel.backends.comparing import kept_lines
+
+_STEPS_AT_ONCE = 50
+_PATIENCE = 10
+"""Without parents, a definition is taken to be new once this many versions in a row lack it."""
+
+
+@attrs.frozen
+class Edit:
+    id: str
+    new: Version
+    old: Version | None
+    """None if it was not there, by this name and in this file."""
+    moved: bool = False
+    """It is as it was, in another part of the file."""
+
+
+class Walk:
+    def __init__(self, source: Lineage, start: Defined, most: int | None) -> None:
+        self._source, self._file, self._most = source, start.source.file, most
+        self._tracker = Tracker(start)
+        self._found: dict[str, tuple[Version | None, object]] = {}
+        self._unread: dict[str, str] = {}
+        self._unexplained: set[str] = set()
+        """The texts for which no commit has been found yet."""
+        self._unlinked: list[tuple[str, Version | None]] = []
+        self.edits: list[Edit] = []
+        self.gaps: list[Gap] = []
+
+    async def run(self) -> None:
+        async with aclosing(self._source.steps(self._file)) as runs:
+            async for run in runs:
+                for steps in batched(run, _STEPS_AT_ONCE, strict=False):
+                    if await self._read(steps):
+                        return self._finish()
+                self.gaps += run.gaps
+        return self._finish()
+
+    async def _read(self, steps: Sequence[Step]) -> bool:
+        """Whether these are the last that matter."""
+        report("Reading versions", len(self._found))
+        ids = list(dict.fromkeys(rev for step in steps for rev in (step.id, *(step.parents or ()))))
+        read = await self._source.versions([File(*self._file.home, rev, self._file.path, None) for rev in ids])
+        documents = dict(zip(ids, read, strict=True))
+        return await asyncio.to_thread(any, (self._take(step, documents) for step in steps))
+
+    def _take(self, step: Step, documents: dict[str, Document | Error]) -> bool:
+        new = self._find(step.id, documents)
+        if step.parents is None:
+            self._unlinked += [(step.id, new)] * (step.id not in self._unread)
+            return len(self._unlinked) > _PATIENCE and not any(found for _, found in self._unlinked[-_PATIENCE:])
+        if new is None:
+            return not self._unexplained and step.id not in self._unread
+        olds = [old for parent in step.parents if (old := self._find(parent, documents))]
+        if same := next((old for old in olds if old.text == new.text), None):
+            self._unexplained.add(new.text)
+            if len(step.parents) == 1 and self._has_moved(same, new, documents):
+                self.edits.append(Edit(step.id, new, same, moved=True))
+        elif olds or self._unread.keys().isdisjoint(step.parents):
+            self._unexplained = self._unexplained - {new.text} | {old.text for old in olds}
+            self.edits.append(Edit(step.id, new, next(iter(olds), None)))
+        return len(self.edits) == self._most
+
+    def _find(self, rev: str, documents: dict[str, Document | Error]) -> Version | None:
+        if rev not in self._found:
+            document = documents[rev]
+            self._found[rev] = self._tracker.find(document) if isinstance(document, Document) else (None, None)
+            if isinstance(document, Error) and not isinstance(document, NotFound | Binary):
+                self._unread[rev] = str(document)
+            elif rev in self._tracker.unparsed:
+                self._unread[rev] = self._tracker.unparsed[rev]
+        return self._found[rev][0]
+
+    def _has_moved(self, old: Version, new: Version, documents: dict[str, Document | Error]) -> bool:
+        revs = [version.symbol.rev or "" for version in (old, new)]
+        before, after = (documents[rev] for rev in revs)
+        if self._found[revs[0]][1] is self._found[revs[1]][1] or isinstance(before, Error) or isinstance(after, Error):
+            return False
+        return new.symbol.line - 1 not in kept_lines(before.lines, after.lines)
+
+    def _finish(self) -> None:
+        origin, path = self._file.origin, self._file.path
+        if self._unlinked:
+            self.edits = guessed(self._unlinked)
+            message = (
+                f"{origin} knows no parents, so each version is compared with the earlier one that is most like it."
+            )
+            self.gaps.append(Gap(GapKind.UNSUPPORTED, origin, message, "Where branches merge, ask a checkout."))
+        if self._unread:
+            why = next(iter(self._unread.values()))
+            message = f"{counted(len(self._unread), 'version')} of {path} could not be read or parsed: {why}"
+            self.gaps.append(Gap(GapKind.SKIPPED, origin, message))
+
+
+def guessed(listed: Sequence[tuple[str, Version | None]]) -> list[Edit]:
+    """The edits in a list of commits, newest first, in which those of several branches may take turns."""
+    versions = [(commit, version) for commit, version in reversed(listed) if version]
+    earlier: dict[str, Version] = {}
+    """By their text, the latest last."""
+    edits = []
+    for at, (commit, version) in enumerate(versions):
+        last = versions[at - 1][1]
+        if version.text not in earlier:
+            edits.append(Edit(commit, version, nearest(version, reversed(earlier.values()))))
+        elif version.text != last.text and _is_undone(last, version, [later for _, later in versions[at + 1 :]]):
+            edits.append(Edit(commit, version, last))
+        earlier.pop(version.text, None)
+        earlier[version.text] = version
+    return edits[::-1]
+
+
+def _is_undone(left: Version, again: Version, later: Sequence[Version]) -> bool:
+    """A text that comes again is a revert, or only another branch's turn. In a revert, one of the two dies out."""
+    leanings = {version.likeness(left) > version.likeness(again) for version in {v.text: v for v in later}.values()}
+    return True not in leanings

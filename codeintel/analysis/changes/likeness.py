@@ -1,0 +1,48 @@
+"""Whether one definition is another, after an edit, a rename or a move."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+import attrs
+lazy from rapidfuzz.distance import Indel
+
+from codeintel.model.code import FUNCTIONS, TYPES, Symbol
+
+_SAME_NAME = 0.35
+_OTHER_NAME = 0.65
+"""The share of their words that two definitions must have in common, in order."""
+
+
+@attrs.frozen
+class Version:
+    """A definition as it once was. It keeps nothing else of its file."""
+
+    symbol: Symbol
+    text: str = attrs.field(repr=False)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return re.findall(r"\w+", self.text)
+
+    def likeness(self, other: Version) -> float:
+        """From 0 to 1."""
+        return Indel.normalized_similarity(self.words, other.words)
+
+
+def nearest[V: Version](version: Version, candidates: Iterable[V]) -> V | None:
+    return max(candidates, key=version.likeness, default=None)
+
+
+def forerunner[V: Version](new: Version, gone: Iterable[V]) -> V | None:
+    """Of some definitions that are no more, the one that became this one."""
+
+    def lead(old: Version) -> float:
+        a, b = old.symbol, new.symbol
+        is_kin = a.kind is b.kind or any({a.kind, b.kind} <= kinds for kinds in (FUNCTIONS, TYPES))
+        if not is_kin or a.is_declaration != b.is_declaration:
+            return -1
+        return old.likeness(new) - (_SAME_NAME if a.name == b.name else _OTHER_NAME)
+
+    best = max(gone, key=lead, default=None)
+    return best if best and lead(best) >= 0 else None

@@ -1,0 +1,76 @@
+"""What changed, and who is affected."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
+from codeintel.model.code import Certainty, Kind, Symbol
+from codeintel.model.errors import some
+from codeintel.render import graphs, history
+from codeintel.render.style import Style
+
+_MOST_NAMED = 8
+
+
+def _name(symbol: Symbol) -> str:
+    return symbol.path if symbol.kind is Kind.FILE else symbol.qualname
+
+
+def symbols(found: Sequence[SymbolChange], style: Style) -> Iterator[str]:
+    for path, changes in groupby(found, lambda change: style.path(change.symbol)):
+        yield path
+        for change in changes:
+            symbol, old = change.symbol, change.old
+            is_file = symbol.kind is Kind.FILE
+            name = (
+                "(file)"
+                if is_file
+                else f"{style.paint('name', symbol.qualname)}:{style.paint('line', str(symbol.line))}"
+            )
+            was = old and " in ".join(dict.fromkeys([_name(old), *[old.path] * (old.path != symbol.path)]))
+            size = f"{style.paint('added', f'+{change.added}')} {style.paint('removed', f'-{change.removed}')}"
+            ids = [*["uncommitted"] * change.uncommitted, *(commit[: history.ID] for commit in change.commits)]
+            facts = [
+                change.status,
+                name,
+                was and style.text(f"(was {was})"),
+                size,
+                ids and style.paint("commit", some(ids)),
+            ]
+            yield "  " + " ".join(filter(None, facts))
+
+
+def changes(found: Changes, style: Style) -> Iterator[str]:
+    if not (found.commits or found.symbols):
+        yield "No changes."
+    named = defaultdict(list)
+    for change in found.symbols:
+        for commit in change.commits:
+            named[commit].append(_name(change.symbol))
+    for one in found.commits:
+        yield history.commit(one, style)
+        if names := named[one.id]:
+            yield f"  {style.text(some(names, len(names) if style.verbose else _MOST_NAMED))}"
+    yield from [""] * bool(found.commits and found.symbols)
+    yield from symbols(found.symbols, style)
+
+
+def impact(found: Impact, style: Style) -> Iterator[str]:
+    def section(title: str, affected: Sequence[Affected]) -> Iterator[str]:
+        guesses = [] if style.guesses else [each for each in affected if each.certainty is Certainty.NAME_ONLY]
+        yield f"{title}:{'' if affected else f' none {graphs.absent(found)}'}"
+        for each in (each for each in affected if style.guesses or each.certainty is not Certainty.NAME_ONLY):
+            symbol = each.symbol
+            name = "(top level)" if symbol.kind is Kind.FILE else style.paint("name", symbol.qualname)
+            line = each.sites[0].line if each.sites else symbol.line
+            yield f"  {name} {style.place(symbol, line)}: {style.text(each.reason)}"
+        if guesses:
+            yield f"  {len(guesses):,} by name only ({some(dict.fromkeys(style.path(g.symbol) for g in guesses))})"
+
+    if not (found.changed or found.callers or found.tests):
+        yield "No changes."
+        return
+    yield from symbols(found.changed, style)
+    yield from section("callers", found.callers)
+    yield from section("tests", found.tests)
