@@ -13,6 +13,8 @@ from codeintel.model.text import encode_path
 LARGEST = 10**9
 """The product of the two sides' lines, without a shared start and end. The search takes a bit for each pair."""
 
+_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+
 Step = tuple[str, int, int, int, int]
 
 
@@ -57,7 +59,7 @@ def make_patch(path: str, old: bytes | None, new: bytes | None) -> bytes:
         patch.append(b"Binary files %s and %s differ\n" % (a, b))
     elif old != new:
         patch += _names(a, b)
-        patch += _hunks(*(re.findall(rb"[^\n]*\n|[^\n]+", side) for side in (old, new)))
+        patch += _hunks(_LINE.findall(old), _LINE.findall(new))
     return b"".join(patch)
 
 

@@ -118,7 +118,9 @@ class Step:
 
     id: str
     parents: tuple[str, ...] | None
-    """Its own, or any commits at which the file is as it was at those. None if the source does not know them."""
+    """None if the source does not know them."""
+    is_linked: bool = False
+    """True if each parent is replaced by the latest step that it holds."""
 
 
 @attrs.frozen

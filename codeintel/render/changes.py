@@ -19,26 +19,25 @@ def _name(symbol: Symbol) -> str:
 
 def symbols(found: Sequence[SymbolChange], style: Style) -> Iterator[str]:
     for path, changes in groupby(found, lambda change: style.path(change.symbol)):
+        first, *others = changes
+        if not others and first.symbol.kind is Kind.FILE:
+            yield f"{path} {' '.join(_facts(first, '', style))}"
+            continue
         yield path
-        for change in changes:
-            symbol, old = change.symbol, change.old
-            is_file = symbol.kind is Kind.FILE
-            name = (
-                "(file)"
-                if is_file
-                else f"{style.paint('name', symbol.qualname)}:{style.paint('line', str(symbol.line))}"
-            )
-            was = old and " in ".join(dict.fromkeys([_name(old), *[old.path] * (old.path != symbol.path)]))
-            size = f"{style.paint('added', f'+{change.added}')} {style.paint('removed', f'-{change.removed}')}"
-            ids = [*["uncommitted"] * change.uncommitted, *(commit[: history.ID] for commit in change.commits)]
-            facts = [
-                change.status,
-                name,
-                was and style.text(f"(was {was})"),
-                size,
-                ids and style.paint("commit", some(ids)),
-            ]
-            yield "  " + " ".join(filter(None, facts))
+        for change in (first, *others):
+            symbol = change.symbol
+            name = f"{style.paint('name', symbol.qualname)}:{style.paint('line', str(symbol.line))}"
+            yield "  " + " ".join(_facts(change, "(top level)" if symbol.kind is Kind.FILE else name, style))
+
+
+def _facts(change: SymbolChange, name: str, style: Style) -> Iterator[str]:
+    yield f"{change.status} {name}".rstrip()
+    if old := change.old:
+        was = dict.fromkeys([_name(old), *[old.path] * (old.path != change.symbol.path)])
+        yield style.text(f"(was {' in '.join(was)})")
+    yield f"{style.paint('added', f'+{change.added}')} {style.paint('removed', f'-{change.removed}')}"
+    if ids := [*["uncommitted"] * change.uncommitted, *(commit[: history.ID] for commit in change.commits)]:
+        yield style.paint("commit", some(ids))
 
 
 def changes(found: Changes, style: Style) -> Iterator[str]:

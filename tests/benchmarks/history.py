@@ -2,12 +2,14 @@
 
 import argparse
 import random
+import re
 import statistics
 import subprocess
 import time
 from pathlib import Path
 
 import codeintel
+from codeintel.syntax import parsed
 from tests.benchmarks.measure import Table
 
 
@@ -27,7 +29,7 @@ def by_git(folder, symbol):
     output = subprocess.run(
         ["git", "log", "--format=%x00%H", lines], cwd=folder, capture_output=True, check=True
     ).stdout
-    return [part[:40].decode() for part in output.split(b"\0")[1:]]
+    return {part[:40]: part[40:] for part in output.decode(errors="replace").split("\0")[1:]}
 
 
 def main():
@@ -36,16 +38,20 @@ def main():
     parser.add_argument("--each", type=int, default=10, help="Functions from each checkout.")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    times, theirs_in_all, missed, more = [], 0, 0, 0
+    times, theirs_in_all, missed, astray, more = [], 0, 0, 0, 0
     for folder in given.folders:
         code = codeintel.sync.connect(folder)
         for symbol in functions(code, given.each, given.seed):
+            parsed._parses.clear()
             started = time.perf_counter()
             ours = [change.commit.id for change in code.symbol_history(symbol, limit=None)]
             middle = time.perf_counter()
             theirs = by_git(folder, symbol)
             times.append((middle - started, time.perf_counter() - middle))
-            absent = [commit[:10] for commit in theirs if commit not in ours]
+            # git follows line numbers, which may lead on to another function.
+            lacking = {commit: patch for commit, patch in theirs.items() if commit not in ours}
+            absent = [commit[:10] for commit, patch in lacking.items() if re.search(rf"\b{symbol.name}\b", patch)]
+            astray += len(lacking) - len(absent)
             theirs_in_all, missed, more = (
                 theirs_in_all + len(theirs),
                 missed + len(absent),
@@ -54,7 +60,8 @@ def main():
             place = f"{folder.name}/{symbol.path}:{symbol.start_line},{symbol.end_line}"
             took = "{:.0f}/{:.0f} ms".format(*(1000 * seconds for seconds in times[-1]))
             print(place, symbol.qualname, f"{len(ours)}/{len(theirs)} commits", took, *absent)
-    print(f"\ngit gave {theirs_in_all} commits. We lack {missed} of those, and give {more} more.\n")
+    print(f"\ngit gave {theirs_in_all} commits. We give {more} more. We lack {astray} whose lines lack the name,")
+    print(f"and {missed} others, which are listed above.\n")
     table, ratios = Table(), [ours / theirs for ours, theirs in times]
     ours, theirs = zip(*times, strict=True)
     table.ratio("Median function", *map(statistics.median, (ours, theirs)), "git", 2, statistics.median(ratios))

@@ -1,9 +1,10 @@
 """The commits that changed a definition while it had one name, in one file."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from itertools import batched
+from operator import attrgetter
 
 import attrs
 
@@ -18,6 +19,7 @@ from codeintel.model.results import Gap, GapKind
 lazy from codeintel.backends.comparing import kept_lines
 
 _STEPS_AT_ONCE = 50
+_NEIGHBOURHOOD = 200
 _PATIENCE = 10
 """Without parents, a definition is taken to be new once this many versions in a row lack it."""
 
@@ -36,10 +38,10 @@ class Walk:
     def __init__(self, source: Lineage, start: Defined, most: int | None) -> None:
         self._source, self._file, self._most = source, start.source.file, most
         self._tracker = Tracker(start)
-        self._found: dict[str, tuple[Version | None, object]] = {}
+        self._found: dict[str, Version | None] = {}
         self._unread: dict[str, str] = {}
         self._unexplained: set[str] = set()
-        """The texts for which no commit has been found yet."""
+        """The versions whose commits are yet to come, on any branch."""
         self._unlinked: list[tuple[str, Version | None]] = []
         self.edits: list[Edit] = []
         self.gaps: list[Gap] = []
@@ -69,31 +71,24 @@ class Walk:
         if new is None:
             return not self._unexplained and step.id not in self._unread
         olds = [old for parent in step.parents if (old := self._find(parent, documents))]
+        trait = attrgetter("symbol.rev" if step.is_linked else "text")
+        self._unexplained = self._unexplained - {trait(new)} | {*map(trait, olds)}
         if same := next((old for old in olds if old.text == new.text), None):
-            self._unexplained.add(new.text)
-            if len(step.parents) == 1 and self._has_moved(same, new, documents):
+            if len(step.parents) == 1 and _has_moved(same, new, documents):
                 self.edits.append(Edit(step.id, new, same, moved=True))
         elif olds or self._unread.keys().isdisjoint(step.parents):
-            self._unexplained = self._unexplained - {new.text} | {old.text for old in olds}
             self.edits.append(Edit(step.id, new, next(iter(olds), None)))
         return len(self.edits) == self._most
 
     def _find(self, rev: str, documents: dict[str, Document | Error]) -> Version | None:
         if rev not in self._found:
             document = documents[rev]
-            self._found[rev] = self._tracker.find(document) if isinstance(document, Document) else (None, None)
+            self._found[rev] = self._tracker.find(document) if isinstance(document, Document) else None
             if isinstance(document, Error) and not isinstance(document, NotFound | Binary):
                 self._unread[rev] = str(document)
             elif rev in self._tracker.unparsed:
                 self._unread[rev] = self._tracker.unparsed[rev]
-        return self._found[rev][0]
-
-    def _has_moved(self, old: Version, new: Version, documents: dict[str, Document | Error]) -> bool:
-        revs = [version.symbol.rev or "" for version in (old, new)]
-        before, after = (documents[rev] for rev in revs)
-        if self._found[revs[0]][1] is self._found[revs[1]][1] or isinstance(before, Error) or isinstance(after, Error):
-            return False
-        return new.symbol.line - 1 not in kept_lines(before.lines, after.lines)
+        return self._found[rev]
 
     def _finish(self) -> None:
         origin, path = self._file.origin, self._file.path
@@ -107,6 +102,17 @@ class Walk:
             why = next(iter(self._unread.values()))
             message = f"{counted(len(self._unread), 'version')} of {path} could not be read or parsed: {why}"
             self.gaps.append(Gap(GapKind.SKIPPED, origin, message))
+
+
+def _has_moved(old: Version, new: Version, documents: Mapping[str, Document | Error]) -> bool:
+    before, after = documents[old.symbol.rev or ""], documents[new.symbol.rev or ""]
+    if not (isinstance(before, Document) and isinstance(after, Document)):
+        return False
+    # Comparing whole files is slow, and needless if it has the same neighbour.
+    at = after.text.find(new.text)
+    if after.text[max(at - _NEIGHBOURHOOD, 0) : at + len(new.text)] in before.text:
+        return False
+    return new.symbol.line - 1 not in kept_lines(before.lines, after.lines)
 
 
 def guessed(listed: Sequence[tuple[str, Version | None]]) -> list[Edit]:

@@ -9,7 +9,8 @@ lazy from rapidfuzz.distance import Indel
 
 from codeintel.model.code import FUNCTIONS, TYPES, Symbol
 
-_SAME_NAME = 0.35
+_SAME_NAME = 0.2
+_LONGER_NAME = 0.35
 _OTHER_NAME = 0.65
 """The share of their words that two definitions must have in common, in order."""
 
@@ -42,7 +43,13 @@ def forerunner[V: Version](new: Version, gone: Iterable[V]) -> V | None:
         is_kin = a.kind is b.kind or any({a.kind, b.kind} <= kinds for kinds in (FUNCTIONS, TYPES))
         if not is_kin or a.is_declaration != b.is_declaration:
             return -1
-        return old.likeness(new) - (_SAME_NAME if a.name == b.name else _OTHER_NAME)
+        short, long = sorted((_parts(a.name), _parts(b.name)), key=len)
+        needed = _SAME_NAME if a.name == b.name else _LONGER_NAME if short <= long else _OTHER_NAME
+        return old.likeness(new) - needed
 
     best = max(gone, key=lead, default=None)
     return best if best and lead(best) >= 0 else None
+
+
+def _parts(name: str) -> set[str]:
+    return {part.lower() for part in re.findall(r"[A-Z]*[^\W_A-Z]+|[A-Z]+", name)}

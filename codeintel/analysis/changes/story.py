@@ -104,7 +104,8 @@ class _Story:
         suspects = _suspects(new, diff.files) if diff.base else []
         olds = [File(diff.origin, diff.repo, diff.base, file.old_path or "", None) for file in suspects]
         news = [File(diff.origin, diff.repo, diff.head, file.path, None) for file in suspects]
-        before, after = await both(self._source.versions(olds), self._source.read(news))
+        read = self._source.versions if diff.head else self._source.read
+        before, after = await both(self._source.versions(olds), read(news))
 
         def find() -> Defined | None:
             gone = {
@@ -138,15 +139,10 @@ def _suspects(new: Version, files: Sequence[FileDiff]) -> list[FileDiff]:
 def _gone(old: Source, now: Source | None, symbol: Symbol) -> list[Defined]:
     """What a file's old version defines and its new one does not, counting `symbol` as not there."""
     before, after = old.try_parse(), now and now.try_parse()
-    is_own = now and now.file.path == symbol.path
-    kept = {
-        (d.qualname, d.is_declaration)
-        for d in (after.definitions if after else ())
-        if not (is_own and d.qualname == symbol.qualname and old.file.path != symbol.path)
-    }
-    return [
-        Defined(old, d) for d in (before.definitions if before else ()) if (d.qualname, d.is_declaration) not in kept
-    ]
+    own = (symbol.name, symbol.line) if now and now.file.path == symbol.path else None
+    kept = {(d.qualname, d.is_declaration) for d in (after.definitions if after else ()) if (d.name, d.line) != own}
+    olds = before.definitions if before else ()
+    return [Defined(old, d) for d in olds if (d.qualname, d.is_declaration) not in kept]
 
 
 def _change(commit: Commit, edit: Edit) -> Change:

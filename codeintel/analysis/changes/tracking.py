@@ -1,5 +1,6 @@
-"""Finding one definition in each version of its file."""
+"""Finding one definition in each version of its file, with few of them parsed."""
 
+import re
 from typing import Self
 
 import attrs
@@ -10,7 +11,7 @@ from codeintel.backends.protocols import Document
 from codeintel.model.code import Symbol
 
 _REMEMBERED = 8
-"""How many texts are looked for. Branches that are open at one time have one each."""
+"""How many shapes are tried. Branches that are open at one time may have one each."""
 
 
 def version_of(defined: Defined) -> Version:
@@ -19,74 +20,83 @@ def version_of(defined: Defined) -> Version:
 
 
 @attrs.frozen
-class _Setting:
-    """A version between the two lines next to it. Where all that is found again, nothing need be parsed."""
+class _Shape:
+    """A definition's heading, and its other lines that are indented no further. Between them may be any body.
 
-    version: Version
-    text: str
-    lines_above: int
-    ends: tuple[bool, bool]
-    """Whether it is at the start of its file, and at the end."""
+    Parsing every version would take ten times as long as git does to give them.
+    """
+
+    symbol: Symbol
+    above: str
+    heading: str
+    rest: re.Pattern[str]
 
     @classmethod
-    def of(cls, version: Version, document: Document) -> Self:
-        symbol, lines = version.symbol, document.lines
-        first = next((n for n in range(symbol.start_line - 2, -1, -1) if lines[n].strip()), -1)
-        last = next((n for n in range(symbol.end_line, len(lines)) if lines[n].strip()), len(lines))
-        text = "\n".join(lines[max(first, 0) : last + 1])
-        return cls(version, text, symbol.start_line - 1 - max(first, 0), (first < 0, last == len(lines)))
+    def of(cls, version: Version, document: Document) -> Self | None:
+        """None if that would not find this very version again."""
+        symbol, lines = version.symbol, version.text.split("\n")
+        size = symbol.line - symbol.start_line + 1
+        indent = re.escape(lines[0].removesuffix(lines[0].lstrip()))
+        body = rf"(?:\s*\n{indent}[ \t]+\S.*)*+"
+        outer = (line for line in lines[size:] if line.strip() and not re.match(rf"{indent}[ \t]", line))
+        rest = re.compile(body + "".join(rf"\s*\n{re.escape(line)}$" + body for line in outer), re.MULTILINE)
+        # The line above shows that no decorator is left out. If that is too common, the one above it may not be.
+        for reach in (1, 3):
+            above = "\n".join(document.lines[max(symbol.start_line - 1 - reach, 0) : symbol.start_line - 1])
+            shape = cls(symbol, f"\n{above}\n" if symbol.start_line > 1 else "", "\n".join(lines[:size]), rest)
+            if shape.within(document) == version:
+                return shape
+        return None
 
     def within(self, document: Document) -> Version | None:
-        whole = document.text
-        at = whole.find(self.text)
-        end = at + len(self.text)
-        if at < 0 or (self.ends[0] and at) or (self.ends[1] and whole[end:].strip()) or self.text in whole[end:]:
+        text, anchor = f"\n{document.text}\n", f"{self.above or '\n'}{self.heading}\n"
+        at = text.find(anchor)
+        start, end = at + len(self.above or "\n"), at + len(anchor) - 1
+        if at < 0 or (at and not self.above) or text.find(anchor, end) >= 0 or not (rest := self.rest.match(text, end)):
             return None
-        old = self.version.symbol
-        shift = whole.count("\n", 0, at) + self.lines_above + 1 - old.start_line
-        line, start, end = (number + shift for number in (old.line, old.start_line, old.end_line))
-        symbol = attrs.evolve(old, rev=document.file.rev, line=line, start_line=start, end_line=end)
-        return Version(symbol, self.version.text)
+        own, first = text[start : rest.end()], text.count("\n", 0, start)
+        line = first + self.heading.count("\n")
+        symbol = attrs.evolve(self.symbol, rev=document.file.rev, start_line=first, line=line)
+        return Version(attrs.evolve(symbol, end_line=first + own.count("\n")), own)
 
 
 class Tracker:
     """Blocking. It is shown versions from the newest back, and expects each to be like the last."""
 
     def __init__(self, start: Defined) -> None:
-        self._latest = version_of(start)
-        self._settings = [_Setting.of(self._latest, start.source.document)]
-        self._rivals = _namesakes(start.source, start.symbol)
-        self._rivals.remove(self._latest)
+        self._shapes: list[_Shape] = []
+        self._learn(version_of(start), start.source)
         self.unparsed: dict[str, str] = {}
         """Why not, by revision."""
 
-    def find(self, document: Document) -> tuple[Version | None, object]:
-        """The definition, if the file has it; and a token that is the same wherever its neighbours are."""
-        for setting in self._settings[:_REMEMBERED]:
-            if found := setting.within(document):
-                return found, setting
+    def find(self, document: Document) -> Version | None:
+        for shape in self._shapes:
+            if found := shape.within(document):
+                return found
         source = Source(document)
-        found = self._among(_namesakes(source, self._latest.symbol))
+        if found := self._among(_namesakes(source, self._latest.symbol)):
+            self._learn(found, source)
         if source.problem:
             self.unparsed[document.file.rev or ""] = source.problem
-        if found:
-            self._settings.insert(0, _Setting.of(found, document))
-        return found, self._settings[0]
+        return found
+
+    def _learn(self, version: Version, source: Source) -> None:
+        self._latest = version
+        self._rivals = [other for other in _namesakes(source, version.symbol) if other != version]
+        if shape := _Shape.of(version, source.document):
+            self._shapes = [shape, *self._shapes[: _REMEMBERED - 1]]
 
     def _among(self, namesakes: list[Version]) -> Version | None:
         """An overload, or another platform's version, is not this one just because this one is missing."""
+        latest, taken = self._latest, {rival.symbol.signature for rival in self._rivals}
 
         def is_rival(other: Version) -> bool:
-            closest = nearest(other, [self._latest, *self._rivals])
-            return closest is not self._latest and other.symbol.signature in signatures
+            if other.symbol.signature != latest.symbol.signature:
+                return other.symbol.signature in taken
+            return other.symbol.signature in taken and nearest(other, [latest, *self._rivals]) is not latest
 
-        signatures = {rival.symbol.signature for rival in self._rivals}
-        own = self._latest.symbol.signature
-        exact = [other for other in namesakes if other.symbol.signature == own and own not in signatures]
-        found = nearest(self._latest, exact or [other for other in namesakes if not is_rival(other)])
-        if found:
-            self._latest, self._rivals = found, [other for other in namesakes if other is not found]
-        return found
+        fitting = [other for other in namesakes if not is_rival(other)]
+        return nearest(latest, [v for v in fitting if v.symbol.signature == latest.symbol.signature] or fitting)
 
 
 def _namesakes(source: Source, symbol: Symbol) -> list[Version]:

@@ -16,6 +16,7 @@ from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.model.text import decode_path, encode_path
 from codeintel.query.commits import CommitFilter
+from codeintel.transport.tasks import both
 lazy from codeintel.backends.patches import parse_patch
 
 # With -z a commit is an empty field, these six, and then its files.
@@ -88,10 +89,9 @@ class Log:
             return {}
         options = ("--name-only", "--find-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
         command = ("log", "--no-walk=unsorted", "--stdin", "--relative", *_FORMAT, *_PLAIN, *options)
-        done = await git.attempt(*command, stdin="\n".join(ids).encode())
+        done, head = await both(git.attempt(*command, stdin="\n".join(ids).encode()), git.find(next(iter(ids))))
         if done.code:  # A partial clone lacks the contents by which renames are found.
             done = await git.attempt(*command, "--no-renames", stdin="\n".join(ids).encode())
-        head = await git.find(next(iter(ids)))
         return {commit.id: commit for commit in self._with_files(git.checked(done), head.cut if head else ())}
 
     def _with_files(self, output: bytes, cut: Collection[str]) -> Iterator[Commit]:

@@ -27,7 +27,7 @@ MOST_UNTRACKED = 2000
 
 
 async def steps(owned: Owned, rev: str | None) -> AsyncGenerator[Results[Step]]:
-    """git walks on while the caller works. It rewrites each parent to the last commit that changed the file."""
+    """git walks on while the caller works."""
     git = owned.git
     command = ("log", "--parents", "--format=%H %P", rev or "HEAD", *git.limited_to(owned.path))
     with git.start(*command, env={"GIT_FLUSH": "1"}) as child:
@@ -37,7 +37,7 @@ async def steps(owned: Owned, rev: str | None) -> AsyncGenerator[Results[Step]]:
         async for piece in child.output(b"\n"):
             rows = [line.split() for line in piece.decode().splitlines()]
             # With no parent to compare it with, a clone's oldest commit seems to add everything.
-            whole = [Step(own, tuple(parents)) for own, *parents in rows if own not in head.cut]
+            whole = [Step(own, tuple(parents), is_linked=True) for own, *parents in rows if own not in head.cut]
             yield Results.whole(whole, [Log(owned).cut_off()] * (len(whole) < len(rows)))
         git.checked(await child.finish())
 
