@@ -571,7 +571,9 @@ class Client:
         It is followed through renames, and from file to file.
         """
         asked, workspace, _ = await self._about(name, defined_in, used_at, Scope.of(repo, rev), None)
-        return await changes.symbol_history(workspace, asked, Page.of(limit, cursor, "story", asked, repo, rev))
+        page = Page.of(limit, cursor, "symbol_history", asked, repo, rev)
+        found = await changes.symbol_history(workspace, asked)
+        return page.cut(found, self.backend.name, found.gaps)
 
     async def impact(
         self,

@@ -14,6 +14,7 @@ from codeintel.analysis.source import Defined
 from codeintel.backends.protocols import Binary, Document, Lineage, Step
 from codeintel.model.code import File
 from codeintel.model.errors import Error, NotFound, counted
+from codeintel.model.history import Commit
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind
 lazy from codeintel.backends.comparing import kept_lines
@@ -32,11 +33,22 @@ class Edit:
     """None if it was not there, by this name and in this file."""
     moved: bool = False
     """It is as it was, in another part of the file."""
+    sides: int = 1
+    """How many of the commit's parents had it."""
+
+    @property
+    def tells(self) -> bool:
+        """False if only what holds it was renamed."""
+        old, new = self.old, self.new
+        return self.moved or not old or (old.text, old.symbol.path) != (new.text, new.symbol.path)
+
+    def is_one_sided(self, commit: Commit) -> bool:
+        return 0 < self.sides < len(commit.parents or ())
 
 
 class Walk:
-    def __init__(self, source: Lineage, start: Defined, most: int | None) -> None:
-        self._source, self._file, self._most = source, start.source.file, most
+    def __init__(self, source: Lineage, start: Defined) -> None:
+        self._source, self._file = source, start.source.file
         self._tracker = Tracker(start)
         self._found: dict[str, Version | None] = {}
         self._unread: dict[str, str] = {}
@@ -77,8 +89,8 @@ class Walk:
             if len(step.parents) == 1 and _has_moved(same, new, documents):
                 self.edits.append(Edit(step.id, new, same, moved=True))
         elif olds or self._unread.keys().isdisjoint(step.parents):
-            self.edits.append(Edit(step.id, new, next(iter(olds), None)))
-        return len(self.edits) == self._most
+            self.edits.append(Edit(step.id, new, next(iter(olds), None), sides=len(olds)))
+        return step.is_linked and not self._unexplained
 
     def _find(self, rev: str, documents: dict[str, Document | Error]) -> Version | None:
         if rev not in self._found:

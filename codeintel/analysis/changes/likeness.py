@@ -35,8 +35,8 @@ def nearest[V: Version](version: Version, candidates: Iterable[V]) -> V | None:
     return max(candidates, key=version.likeness, default=None)
 
 
-def forerunner[V: Version](new: Version, gone: Iterable[V]) -> V | None:
-    """Of some definitions that are no more, the one that became this one."""
+def forerunners[V: Version](new: Version, olds: Iterable[V]) -> list[V]:
+    """Those of some older definitions that may have become this one, likeliest first."""
 
     def lead(old: Version) -> float:
         a, b = old.symbol, new.symbol
@@ -47,8 +47,8 @@ def forerunner[V: Version](new: Version, gone: Iterable[V]) -> V | None:
         needed = _SAME_NAME if a.name == b.name else _LONGER_NAME if short <= long else _OTHER_NAME
         return old.likeness(new) - needed
 
-    best = max(gone, key=lead, default=None)
-    return best if best and lead(best) >= 0 else None
+    leads = sorted(((lead(old), old) for old in olds), key=lambda pair: -pair[0])
+    return [old for margin, old in leads if margin >= 0]
 
 
 def _parts(name: str) -> set[str]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 import attrs
 lazy from rapidfuzz.distance import LCSseq
 
-from codeintel.analysis.changes.likeness import Version, forerunner, nearest
+from codeintel.analysis.changes.likeness import Version, forerunners, nearest
 from codeintel.analysis.source import Source
 from codeintel.model.changes import SymbolChange
 from codeintel.model.code import FUNCTIONS, VARIABLES
@@ -135,8 +135,8 @@ def with_renames(found: Sequence[Difference]) -> list[Difference]:
         for piece in (d.old for d in found if d.old and d.old.definition and not d.new):
             gone[trait(piece)].append(piece)
         for new in (d.new for d in found if d.new and not d.old and d.new not in became):
-            rivals = gone[trait(new)]
-            if len(rivals) <= _MOST_RIVALS and (old := forerunner(new, (o for o in rivals if o not in taken))):
+            rivals = gone[trait(new)] if len(gone[trait(new)]) <= _MOST_RIVALS else []
+            for old in forerunners(new, (old for old in rivals if old not in taken))[:1]:
                 became[new] = old
                 taken.add(old)
     return [Difference(became[d.new], d.new) if d.new in became else d for d in found if d.new or d.old not in taken]
@@ -165,7 +165,10 @@ def reported(found: Iterable[Difference]) -> list[Reported]:
 
     def told(head: Difference, group: Sequence[Difference]) -> Reported:
         added, removed = map(sum, zip(*(d.counts for d in group), strict=True))
-        was = head.old.symbol if head.old and head.status is Status.RENAMED else None
-        return Reported(SymbolChange(head.piece.symbol, head.status, added, removed, was), group)
+        symbol, status, holder = head.piece.symbol, head.status, heads.get(head.piece.holder)
+        was = head.old.symbol if head.old and status is Status.RENAMED else None
+        if was and was.name == symbol.name and holder and holder.status is status:
+            status, was = Status.MODIFIED, None
+        return Reported(SymbolChange(symbol, status, added, removed, was), group)
 
     return [told(head, group) for head, group in groups.items()]

@@ -1,148 +1,96 @@
 """The commits that shaped one definition, through renames and moves."""
 
-import asyncio
-from collections.abc import Sequence
+import heapq
 
 import attrs
 
 from codeintel.analysis import reading
 from codeintel.analysis.changes.edits import Edit, Walk
-from codeintel.analysis.changes.likeness import Version, forerunner
+from codeintel.analysis.changes.likeness import Version
+from codeintel.analysis.changes.origins import origin_of
 from codeintel.analysis.changes.sources import lineage_of
 from codeintel.analysis.changes.tracking import version_of
 from codeintel.analysis.names import Name
-from codeintel.analysis.source import Defined, Source
+from codeintel.analysis.source import Defined
 from codeintel.analysis.workspace import Workspace
-from codeintel.backends.protocols import Document, Lineage
-from codeintel.model.code import File, Symbol
+from codeintel.backends.protocols import Lineage
 from codeintel.model.errors import Error
-from codeintel.model.history import Change, Commit, Diff, FileDiff
+from codeintel.model.history import Change, Commit, Diff
 from codeintel.model.results import Gap, GapKind, Results
-from codeintel.query.paging import Page
 from codeintel.query.scope import Scope
-from codeintel.syntax.languages import rules_for
 from codeintel.transport.tasks import attempt, both, each
 lazy from codeintel.backends.comparing import Part, patch_of_part
 lazy from codeintel.backends.patches import parse_patch
 
-_MOST_SUSPECTS = 4
-"""How many of a commit's files are parsed to find where a definition came from."""
 
-
-async def symbol_history(workspace: Workspace, name: Name, page: Page) -> Results[Change]:
+async def symbol_history(workspace: Workspace, name: Name) -> Results[Change]:
     start = await reading.one_definition(workspace, name)
-    story = _Story(lineage_of(workspace.backend, start.source.file.origin), page.stop and page.stop + 1)
-    await story.follow(start)
-    found = story.changes
-    total = None if page.stop and len(found) > page.stop else len(found)
-    return page.results(found[page.start : page.stop], total, workspace.backend.name, workspace.gaps + story.gaps)
+    story = _Story(lineage_of(workspace.backend, start.source.file.origin))
+    # Each time that it seems to be new, the story goes on from what it was before, if anything.
+    starts = [start]
+    while starts:
+        starts += await story.tell(starts.pop(0))
+    changes = heapq.merge(*story.parts, key=lambda change: change.commit.date, reverse=True)
+    return Results.whole(changes, workspace.gaps + story.gaps)
 
 
 class _Story:
-    def __init__(self, source: Lineage, most: int | None) -> None:
-        self._source, self._most = source, most
-        self._told: dict[str, Change] = {}
+    def __init__(self, source: Lineage) -> None:
+        self._source = source
+        self._seen: set[str] = set()
+        self.parts: list[list[Change]] = []
         self.gaps: list[Gap] = []
 
-    @property
-    def changes(self) -> list[Change]:
-        return list(self._told.values())
-
-    async def follow(self, start: Defined) -> None:
-        """Each time that it seems to be new, go on from what it was before, if anything."""
-        queue = [start]
-        while queue and (self._most is None or len(self._told) < self._most):
-            queue += await self._leg(queue.pop(0), is_first=not self._told)
-
-    async def _leg(self, start: Defined, *, is_first: bool) -> list[Defined]:
-        file = start.source.file
-        walk = Walk(self._source, start, self._most and self._most - len(self._told))
+    async def tell(self, start: Defined) -> list[Defined]:
+        """Add what happened to it under this name and in this file, and give what it was before."""
+        file, walk = start.source.file, Walk(self._source, start)
         if isinstance(failure := await attempt(walk.run()), Error):
-            if is_first:
+            if not self.parts:
                 raise failure
-            self.gaps.append(Gap(GapKind.SHALLOW, file.origin, f"The trail is lost at {file.path}: {failure}"))
+            self._lose(f"The trail is lost at {file.path}: {failure}")
         self.gaps += walk.gaps
-        if not walk.edits and not file.rev and not any(gap.kind is GapKind.SHALLOW for gap in walk.gaps):
+        if not (walk.edits or walk.gaps or file.rev):
             return await self._uncommitted(start)
-        edits = [edit for edit in walk.edits if edit.id not in self._told]
-        commits, olds = await both(
-            self._source.commits(file, [edit.id for edit in edits]),
-            each(self._before, [edit for edit in edits if not edit.old]),
-        )
+        edits = {edit.id: edit for edit in walk.edits if edit.id not in self._seen}
+        self._seen.update(edits)
+        new = [edit for edit in edits.values() if not edit.old]
+        commits, olds = await both(self._source.commits(file, list(edits)), each(self._before, new))
+        for edit, old in zip(new, olds, strict=True):
+            edits[edit.id] = attrs.evolve(edit, old=version_of(old) if old else None)
         self.gaps += commits.gaps
-        known, before = {commit.id: commit for commit in commits}, dict(olds)
-        for edit in (edit for edit in edits if edit.id in known):
-            old = before.get(edit.id)
-            self._told[edit.id] = _change(known[edit.id], attrs.evolve(edit, old=version_of(old)) if old else edit)
-        return [old for old in before.values() if old]
+        self.parts.append([_change(commit, edits[commit.id]) for commit in commits if edits[commit.id].tells])
+        merges = [(edits[c.id], parent) for c in commits for parent in c.parents or () if edits[c.id].is_one_sided(c)]
+        return [old for old in [*olds, *await each(self._on_branch, merges)] if old]
 
     async def _uncommitted(self, start: Defined) -> list[Defined]:
-        symbol = start.symbol
-        diff = await attempt(self._source.diff(Scope(symbol.repo), "HEAD"))
-        if isinstance(diff, Diff) and (old := await self._origin(version_of(start), diff)):
+        diff = await attempt(self._source.diff(Scope(start.symbol.repo), "HEAD"))
+        if isinstance(diff, Diff) and (old := await origin_of(self._source, version_of(start), diff)):
             return [old]
-        self.gaps.append(Gap(GapKind.SHALLOW, symbol.origin, f"{symbol.qualname} is in no commit yet."))
+        self._lose(f"{start.symbol.qualname} is in no commit yet.")
         return []
 
-    async def _before(self, edit: Edit) -> tuple[str, Defined | None]:
+    async def _before(self, edit: Edit) -> Defined | None:
         symbol = edit.new.symbol
         change = await attempt(self._source.show(Scope(symbol.repo, edit.id)))
-        if isinstance(change, Error):
-            message = f"If {edit.id[:10]} moved or renamed {symbol.qualname}, what came before is missing: {change}"
-            self.gaps.append(Gap(GapKind.SHALLOW, symbol.origin, message))
-            return edit.id, None
-        old = await self._origin(edit.new, change.diff)
-        if change.gaps and not old:
-            message = (
-                f"If {edit.id[:10]} moved {symbol.qualname} from a file that is gone, what came before is missing."
-            )
-            self.gaps.append(Gap(GapKind.SHALLOW, symbol.origin, message, "Ask a checkout."))
-        return edit.id, old
+        old = None if isinstance(change, Error) else await origin_of(self._source, edit.new, change.diff)
+        if not old and (isinstance(change, Error) or change.gaps):
+            why = change if isinstance(change, Error) else change.gaps[0].message
+            self._lose(f"If {edit.id[:10]} moved or renamed {symbol.qualname}, what came before may be missing. {why}")
+        return old
 
-    async def _origin(self, new: Version, diff: Diff) -> Defined | None:
-        """The definition that a diff turned into this one."""
-        suspects = _suspects(new, diff.files) if diff.base else []
-        olds = [File(diff.origin, diff.repo, diff.base, file.old_path or "", None) for file in suspects]
-        news = [File(diff.origin, diff.repo, diff.head, file.path, None) for file in suspects]
-        read = self._source.versions if diff.head else self._source.read
-        before, after = await both(self._source.versions(olds), read(news))
+    async def _on_branch(self, merge: tuple[Edit, str]) -> Defined | None:
+        """What it was on a branch that still had it in its old place."""
+        edit, parent = merge
+        symbol = edit.new.symbol
+        diff = await attempt(self._source.diff(Scope(symbol.repo, edit.id), parent))
+        if isinstance(diff, Error):
+            self._lose(f"What {edit.id[:10]} merged is missing: {diff}")
+            return None
+        old = await origin_of(self._source, edit.new, diff)
+        return old if old and (old.symbol.path, old.symbol.qualname) != (symbol.path, symbol.qualname) else None
 
-        def find() -> Defined | None:
-            gone = {
-                version_of(defined): defined
-                for old, now in zip(before, after, strict=True)
-                if isinstance(old, Document)
-                for defined in _gone(Source(old), Source(now) if isinstance(now, Document) else None, new.symbol)
-            }
-            found = forerunner(new, gone)
-            return gone[found] if found else None
-
-        return await asyncio.to_thread(find)
-
-
-def _suspects(new: Version, files: Sequence[FileDiff]) -> list[FileDiff]:
-    """Its own file, and those that lost the most of its lines."""
-    symbol, rules = new.symbol, rules_for(new.symbol.path)
-    own = {line.strip() for line in new.text.split("\n") if sum(map(str.isalnum, line)) > 3}
-
-    def evidence(file: FileDiff) -> int:
-        lost = {line[1:].strip() for hunk in file.hunks for line in hunk.lines if line[0] == "-"}
-        if file.path == symbol.path:
-            return 2 * len(own) + 2 if lost or file.old_path != file.path else 0
-        return len(lost & own) + len(own) * any(symbol.name in line for line in lost)
-
-    kin = (f for f in files if f.old_path and (r := rules_for(f.old_path)) and rules and r.family == rules.family)
-    ranked = sorted(((evidence(file), file) for file in kin), key=lambda pair: -pair[0])
-    return [file for weight, file in ranked[:_MOST_SUSPECTS] if weight]
-
-
-def _gone(old: Source, now: Source | None, symbol: Symbol) -> list[Defined]:
-    """What a file's old version defines and its new one does not, counting `symbol` as not there."""
-    before, after = old.try_parse(), now and now.try_parse()
-    own = (symbol.name, symbol.line) if now and now.file.path == symbol.path else None
-    kept = {(d.qualname, d.is_declaration) for d in (after.definitions if after else ()) if (d.name, d.line) != own}
-    olds = before.definitions if before else ()
-    return [Defined(old, d) for d in olds if (d.qualname, d.is_declaration) not in kept]
+    def _lose(self, message: str) -> None:
+        self.gaps.append(Gap(GapKind.SHALLOW, self._source.name, message))
 
 
 def _change(commit: Commit, edit: Edit) -> Change:

@@ -74,7 +74,7 @@ class Tracker:
             if found := shape.within(document):
                 return found
         source = Source(document)
-        if found := self._among(_namesakes(source, self._latest.symbol)):
+        if found := self._among(namesakes(source, self._latest.symbol)):
             self._learn(found, source)
         if source.problem:
             self.unparsed[document.file.rev or ""] = source.problem
@@ -82,11 +82,11 @@ class Tracker:
 
     def _learn(self, version: Version, source: Source) -> None:
         self._latest = version
-        self._rivals = [other for other in _namesakes(source, version.symbol) if other != version]
+        self._rivals = [other for other in namesakes(source, version.symbol) if other != version]
         if shape := _Shape.of(version, source.document):
             self._shapes = [shape, *self._shapes[: _REMEMBERED - 1]]
 
-    def _among(self, namesakes: list[Version]) -> Version | None:
+    def _among(self, candidates: list[Version]) -> Version | None:
         """An overload, or another platform's version, is not this one just because this one is missing."""
         latest, taken = self._latest, {rival.symbol.signature for rival in self._rivals}
 
@@ -95,13 +95,13 @@ class Tracker:
                 return other.symbol.signature in taken
             return other.symbol.signature in taken and nearest(other, [latest, *self._rivals]) is not latest
 
-        fitting = [other for other in namesakes if not is_rival(other)]
+        fitting = [other for other in candidates if not is_rival(other)]
         return nearest(latest, [v for v in fitting if v.symbol.signature == latest.symbol.signature] or fitting)
 
 
-def _namesakes(source: Source, symbol: Symbol) -> list[Version]:
+def namesakes(source: Source, symbol: Symbol) -> list[Version]:
+    """A file's definitions of the same qualname; or, for a prototype, its prototypes."""
+    named = map(version_of, source.named(symbol.name))
     return [
-        version_of(defined)
-        for defined in source.named(symbol.name)
-        if (defined.definition.qualname, defined.definition.is_declaration) == (symbol.qualname, symbol.is_declaration)
+        v for v in named if (v.symbol.qualname, v.symbol.is_declaration) == (symbol.qualname, symbol.is_declaration)
     ]

@@ -275,7 +275,7 @@ class Local:
         return await lineage.versions(await self._owned(files[0]), files) if files else []
 
     async def commits(self, file: File, ids: Sequence[str]) -> Results[Commit]:
-        return Results.whole((await Log(await self._owned(file)).commits(ids)).values())
+        return Results.whole((await Log(await self._owned(file)).commits(ids, cut=())).values())
 
     async def _owned(self, file: Located) -> Owned:
         [repository] = await self._select.repositories(file.repo)

@@ -82,17 +82,19 @@ class Log:
                     break
         return Results.whole(commits, gaps)
 
-    async def commits(self, ids: Collection[str]) -> dict[str, Commit]:
-        """Commits with their files."""
+    async def commits(self, ids: Collection[str], cut: Collection[str] | None = None) -> dict[str, Commit]:
+        """Commits with their files. `cut` is where a shallow clone stops, if that is known."""
         git = self.owned.git
         if not ids:
             return {}
         options = ("--name-only", "--find-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
         command = ("log", "--no-walk=unsorted", "--stdin", "--relative", *_FORMAT, *_PLAIN, *options)
-        done, head = await both(git.attempt(*command, stdin="\n".join(ids).encode()), git.find(next(iter(ids))))
+        done = await git.attempt(*command, stdin="\n".join(ids).encode())
         if done.code:  # A partial clone lacks the contents by which renames are found.
             done = await git.attempt(*command, "--no-renames", stdin="\n".join(ids).encode())
-        return {commit.id: commit for commit in self._with_files(git.checked(done), head.cut if head else ())}
+        if cut is None:
+            cut = (await git.resolve(next(iter(ids)))).cut
+        return {commit.id: commit for commit in self._with_files(git.checked(done), cut)}
 
     def _with_files(self, output: bytes, cut: Collection[str]) -> Iterator[Commit]:
         fields = iter(output.split(b"\0")[1:])
@@ -141,7 +143,7 @@ class Log:
                 if found.strip(b"0"):
                     ids |= dict.fromkeys(range(int(start), int(start) + int(count)), found.decode())
         cut = set(ids.values()) & head.cut if head else set()
-        commits = await self.commits(set(ids.values()) - cut)
+        commits = await self.commits(set(ids.values()) - cut, cut)
         runs = []
         for commit_id, run in groupby(lines.numbered(), lambda n: ids.get(n[0])):
             numbers, texts = zip(*run, strict=True)
@@ -150,15 +152,14 @@ class Log:
         return Results.whole(runs, [self.cut_off()] if cut else [])
 
     async def show(self, head: Revision) -> Change:
-        commit = (await self.commits([head.id]))[head.id]
         if head.id in head.cut:
-            diff = Diff(commit.origin, commit.repo, None, head.id, gaps=[self.cut_off()])
-        else:
-            diff = await self.diff(commit.parents[0] if commit.parents else None, head.id)
-        return Change(commit, diff, diff.gaps)
+            commit, gaps = (await self.commits([head.id], head.cut))[head.id], [self.cut_off()]
+            return Change(commit, Diff(commit.origin, commit.repo, None, head.id, gaps=gaps), gaps)
+        commits, diff = await both(self.commits([head.id], head.cut), self.diff(None, head.id))
+        return Change(commits[head.id], attrs.evolve(diff, base=next(iter(commits[head.id].parents or ()), None)))
 
     async def diff(self, base: str | None, head: str | None) -> Diff:
-        """Between two commit ids. No base is the start of history; no head is the working tree."""
+        """Between two commit ids. No base is the head's first parent; no head is the working tree."""
 
         git, repository, prefix = self.owned.git, self.owned.repository, self.owned.prefix
         options = [*_PLAIN, "--patch", "--find-renames", "--relative", "--ignore-submodules=dirty"]
@@ -166,7 +167,9 @@ class Log:
         ends = [*(end for end in (base, head) if end), *git.limited_to(self.owned.path)]
         # Unlike `git diff`, these neither refresh the index nor heed the user's diff settings.
         if head:
-            patch = await git.run("diff-tree", "--root", "--no-commit-id", *options, *ends)
+            patch = await git.run(
+                "diff-tree", "--root", "--diff-merges=first-parent", "--no-commit-id", *options, *ends
+            )
         else:
             patch = git.checked(await git.on_contents("diff-index", *options, *ends))
         # The length of the ids on an index line varies with the clone.

@@ -59,7 +59,9 @@ async def stretch(log: Log, rev: str | None, start: str | datetime | None) -> St
     span = [head.id, *([f"^{base}"] if base else []), *git.limited_to(log.owned.path)] if head else []
     ids = (await git.run("rev-list", *span)).decode().split() if head and head.id != base else []
     old = base or (await git.run("hash-object", "-t", "tree", "--stdin")).decode().strip()
-    diff, commits = await both(log.diff(old, head.id if head and rev else None), log.commits(ids))
+    diff, commits = await both(
+        log.diff(old, head.id if head and rev else None), log.commits(ids, head.cut if head else ())
+    )
     diff = attrs.evolve(diff, base=base, gaps=gaps)
     return Stretch(diff if rev else await _with_untracked(log.owned, diff), tuple(commits.values()))
 

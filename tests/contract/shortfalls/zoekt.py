@@ -5,6 +5,7 @@ SHORTFALLS = {
         r"^test_(history_|blame_|show_|contributors_|records_are_the_items)",
         r"^test_an?_(commit_|diff_|unknown_commit|path_that_never_was|revision_in_several_repositories)",
         r"\[(history|straight-history|blame|diff|show|contributors)\]",
+        r"^test_(changes_since|impact_|a_definitions_history)|\[(what_changed|symbol_history|impact)\]",
         "history_of_a_path",
         "last_change",
         "every_source_file_has_its_blame",
