@@ -55,7 +55,9 @@ class Changes:
                 raise Unsupported(f"That is over {len(trail.entries):,} commits ago. Start nearer, or ask a checkout.")
         # One line of history parts from a later commit at its own end.
         found = await self._between(place, trail, max(*old, new), new, scope.rev)
-        gaps = [*found.diff.gaps, *self.commits.caveats(trail.entries[new : old[0]])]
+        message = "OpenGrok knows no parents, so the commits are those that it lists after the start."
+        unsure = Gap(GapKind.UNSUPPORTED, self.server.name, message, "Where branches merge, ask a checkout.")
+        gaps = [*found.diff.gaps, unsure, *self.commits.caveats(trail.entries[new : old[0]])]
         return Stretch(attrs.evolve(found.diff, gaps=gaps), found.commits)
 
     async def _between(self, place: File, trail: Trail, old: int, new: int, head: str | None) -> Stretch:

@@ -63,7 +63,7 @@ async def stretch(commits: Commits, scope: Scope, start: str | datetime | None) 
 
 async def _since(server: Server, spot: Spot, moment: datetime) -> tuple[str | None, list[Data]]:
     """The last commit of the branch itself before a moment, and all that came after it."""
-    asked = {"repo": spot.repo, "rev": spot.commit, "first": MOST_COMMITS + 1}
+    asked = {**log_of(spot.repo, spot.commit, "", follow=False), "first": MOST_COMMITS + 1}
     after = {"after": moment.astimezone(UTC).isoformat(timespec="seconds")} if moment.year > 1973 else {}
     nodes = _bounded((await server.ask_repo(graphql.STEPS, **asked, **after))["commit"]["ancestors"]["nodes"])
     first_parents = {node["oid"]: next(iter(_parents(node)), None) for node in nodes}
