@@ -1,5 +1,6 @@
 """`Client`'s methods as data, from which the adapters build their commands and tools."""
 
+import builtins
 import inspect
 from collections.abc import Callable, Sequence
 from types import NoneType, UnionType
@@ -26,6 +27,8 @@ class Parameter:
     """It takes a list."""
     nullable: bool
     choices: tuple[str, ...]
+    accepts: tuple[builtins.type, ...] = ()
+    """Every class that a program may pass, such as `Located`."""
 
 
 @attrs.frozen
@@ -47,6 +50,12 @@ class Operation:
     @property
     def is_read_only(self) -> bool:
         return STARTS_WORK not in getattr(self.method.__annotations__["return"], "__metadata__", ())
+
+    @property
+    def returns(self) -> Any:
+        """The type of its result, such as `Results[Hit]`."""
+        declared = self.method.__annotations__["return"]
+        return get_args(declared)[0] if hasattr(declared, "__metadata__") else declared
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -114,4 +123,5 @@ def _parameter(declared: inspect.Parameter) -> Parameter:
         many=any(get_origin(option) is Sequence for option in options),
         nullable=NoneType in options,
         choices=get_args(annotation) if get_origin(annotation) is Literal else (),
+        accepts=tuple(option for option in options if isinstance(option, type)),
     )

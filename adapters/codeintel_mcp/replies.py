@@ -15,8 +15,10 @@ _ROOM_FOR_ADVICE = 200
 async def answer(code: codeintel.Client, tool: Tool, options: Mapping[str, Any], budget: int) -> str:
     taken = {parameter.name for parameter in tool.own}
     found = await tool.operation.ask(code, **{name: options[name] for name in options.keys() & taken})
+    if tool.is_text:
+        return str(found)
     as_json = options.get("json", False)
-    advice = "" if found or as_json else _after_nothing(options)
+    advice = "" if found or as_json or tool.name == "explore_repository" else _after_nothing(options)
     # searchCode's repo is only part of a name, and may be of several.
     is_one = (options.get("repo") and tool.name != "searchCode") or tool.name == "health"
     text = await asyncio.to_thread(
@@ -26,11 +28,16 @@ async def answer(code: codeintel.Client, tool: Tool, options: Mapping[str, Any],
         budget // 2 if as_json else budget - _ROOM_FOR_ADVICE * bool(advice),
         cursor=options.get("cursor"),
         json=as_json,
-        repos=not (as_json or is_one or code.is_mixed) and len(await code.repos(limit=2)) > 1,
+        repos=not (as_json or is_one) and await has_several_repos(code),
         origins=code.is_mixed,
         verbose=options.get("verbose", False),
     )
     return f"{text}\n{advice}" if advice else text
+
+
+async def has_several_repos(code: codeintel.Client) -> bool:
+    """Whether a path needs its repository's name. Mixed sources print it anyway, after their own."""
+    return not code.is_mixed and len(await code.repos(limit=2)) > 1
 
 
 def _after_nothing(options: Mapping[str, Any]) -> str:
@@ -54,6 +61,15 @@ def failure(error: codeintel.Error, budget: int) -> str:
             text = f"{error} Try once more, then tell the user."
         case _:
             text = str(error)
-    # An error may repeat an argument of any length, and ends with the advice.
+    return shortened(text, budget)
+
+
+def fault(error: Exception) -> str:
+    """The text of an error that we did not plan for may hold anything, so only its kind is told."""
+    return f"codeintel has a fault ({type(error).__name__}). Ask in another way."
+
+
+def shortened(text: str, budget: int) -> str:
+    """An error may repeat an argument of any length, and ends with the advice, so its middle is what goes."""
     data, half = text.encode(errors="backslashreplace"), budget // 2 - 2
     return (data if len(data) <= budget else data[:half] + "…".encode() + data[-half:]).decode(errors="ignore")

@@ -1,18 +1,24 @@
-"""The command line, and serving on standard input and output."""
+"""The command line, and putting the server together."""
 
 import argparse
 import asyncio
 import logging
 import signal
 import sys
+from contextlib import AsyncExitStack
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 
 lazy from mcp.server.stdio import stdio_server
 
 import codeintel
 from codeintel_mcp import toolsets
+from codeintel_mcp.audit import Audit
+from codeintel_mcp.callers import Turns
+lazy from codeintel_mcp import notes, scripts
 lazy from codeintel_mcp.server import build
+lazy from codeintel_mcp.web import Door
 
 BUDGETS = (8, 16, 32)
 
@@ -32,7 +38,7 @@ def main() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    about = "Offer codeintel to an agent, as an MCP server on standard input and output."
+    about = "Offer codeintel to an agent, as an MCP server on standard input and output, or on HTTP."
     parser = argparse.ArgumentParser(prog="codeintel-mcp", description=about, allow_abbrev=False)
     add = parser.add_argument
     add("--version", action="version", version=f"codeintel-mcp {version('codeintel-sdk')}")
@@ -44,15 +50,53 @@ def _parser() -> argparse.ArgumentParser:
     add("--disable", action="append", default=[], metavar="TOOL", help="Leave this tool out; repeatable.")
     add("--budget", type=int, choices=BUDGETS, default=16, help="The largest reply, in KB. Default: 16.")
     add("-v", "--verbose", action="store_true", help="Log each call to standard error.")
+    about = "Keep notes that outlast a restart: for these sources, or for the workspace of this name."
+    add("--notes", nargs="?", const="", metavar="NAME", help=about)
+    add("--audit-log", type=_path, metavar="FILE", help="Append a line of JSON for each call.")
+
+    add = parser.add_argument_group("HTTP").add_argument
+    add("--http", metavar="[HOST:]PORT", help="Serve Streamable HTTP; by default on 127.0.0.1.")
+    add("--url", help="The address that clients use, if it is not that one: https://code.example.com/mcp.")
+    add("--allow-origin", action="append", default=[], metavar="ORIGIN", help="Accept this Origin too; repeatable.")
+    about = "Accept these bearer tokens: a name and a token on each line. CODEINTEL_MCP_TOKEN may hold one."
+    add("--tokens", type=_path, metavar="FILE", help=about)
+    add("--jwks", metavar="URL", help="Accept OAuth tokens (JWTs) that are signed by these keys.")
+    add("--issuer", metavar="URL", help="Who must have issued them.")
+    add("--audience", help="Whom they must be for. Default: --url.")
     return parser
 
 
-async def _serve(given: argparse.Namespace) -> None:
-    if find_spec("mcp") is None:
-        raise codeintel.ConfigError("This needs the mcp extra. In a checkout of codeintel: pip install '.[mcp]'")
-    async with codeintel.connect(*given.source, config=given.config, fallback=given.fallback) as code:
-        tools = toolsets.choose(code, given.toolset or ["core"], given.disable)
+def _path(text: str) -> Path:
+    """A client starts us with no shell to read the ~."""
+    return Path(text).expanduser()
 
-        server = build(code, tools, given.budget * 1024)
-        async with stdio_server() as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+
+async def _serve(given: argparse.Namespace) -> None:
+    if not all(
+        map(find_spec, ["mcp", *["filelock"] * (given.notes is not None), *["pydantic_monty"] * _has_code(given)])
+    ):
+        raise codeintel.ConfigError("This needs the mcp extra. In a checkout of codeintel: pip install '.[mcp]'")
+    for flag in ("url", "allow_origin", "tokens", "jwks", "issuer", "audience"):
+        if getattr(given, flag) and given.http is None:
+            raise codeintel.ConfigError(f"--{flag.replace('_', '-')} needs --http.")
+    door = None if given.http is None else Door.of(given)
+    audit, budget = Audit(given.audit_log), given.budget * 1024
+    async with AsyncExitStack() as stack:
+        code = codeintel.connect(*given.source, config=given.config, fallback=given.fallback)
+        await stack.enter_async_context(code)
+        more = [] if given.notes is None else [notes.tool(code, given.notes, budget)]
+        if _has_code(given):
+            more += await stack.enter_async_context(scripts.tools(code, budget, audit, toolsets.methods(given.disable)))
+        tools = toolsets.choose(code, given.toolset or ["core"], given.disable, more)
+        audit.write("start", release=version("codeintel-sdk"), tools=[tool.name for tool in tools])
+
+        server = build(code, tools, budget, audit, Turns() if door else None)
+        if door:
+            await door.serve(server, audit)
+        else:
+            async with stdio_server() as (reader, writer):
+                await server.run(reader, writer, server.create_initialization_options())
+
+
+def _has_code(given: argparse.Namespace) -> bool:
+    return "code" in (given.toolset or ())

@@ -6,6 +6,7 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Sequence
+from contextlib import nullcontext
 from importlib.metadata import version
 from typing import Any
 
@@ -14,6 +15,8 @@ from mcp.server import Server, ServerRequestContext
 
 import codeintel
 from codeintel_mcp import replies
+from codeintel_mcp.audit import Audit
+from codeintel_mcp.callers import CALLER, Turns
 from codeintel_mcp.prompts import PROMPTS
 from codeintel_mcp.tools import Tool
 
@@ -23,26 +26,31 @@ _PROGRESS_SECONDS = 0.5
 Context = ServerRequestContext[Any]
 
 
-def build(code: codeintel.Client, tools: Sequence[Tool], budget: int) -> Server[Any]:
+def build(code: codeintel.Client, tools: Sequence[Tool], budget: int, audit: Audit, turns: Turns | None) -> Server[Any]:
     by_name = {tool.name: tool for tool in tools}
     prompts = {name: prompt for name, prompt in PROMPTS.items() if prompt.tools <= by_name.keys()}
 
     async def list_tools(context: Context, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=list(map(_listed, tools)))
+        return types.ListToolsResult(tools=[_listed(tool) for tool in tools if tool.is_listed])
+
+    async def answer(tool: Tool, options: dict[str, Any]) -> str:
+        async with turns.take() if turns else nullcontext():
+            return await replies.answer(code, tool, options, budget)
 
     async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
         if params.name not in by_name:
             raise MCPError(types.INVALID_PARAMS, f"There is no tool {params.name[:100]!r}. Use: {', '.join(by_name)}.")
         tool, started = by_name[params.name], time.monotonic()
         try:
-            options = tool.options(params.arguments or {})
-            text = await _with_progress(context, replies.answer(code, tool, options, budget))
+            with CALLER.set(_caller(context)), audit.call(tool.name) as options:
+                options |= tool.options(params.arguments or {})
+                text = await _with_progress(context, answer(tool, options))
         except codeintel.Error as error:
             _log.debug("%s failed: %s", tool.name, type(error).__name__)
             return _result(replies.failure(error, budget), is_error=True)
         except Exception as error:
             _log.exception("%s crashed", tool.name)
-            return _result(f"codeintel has a fault ({type(error).__name__}). Ask in another way.", is_error=True)
+            return _result(replies.fault(error), is_error=True)
         _log.debug("%s gave %d characters in %.2f s", tool.name, len(text), time.monotonic() - started)
         # Clients that prefer structured content hide the text, so text replies have none.
         return _result(text, **({"structured_content": json.loads(text)} if options.get("json") else {}))
@@ -79,10 +87,15 @@ def build(code: codeintel.Client, tools: Sequence[Tool], budget: int) -> Server[
     )
 
 
+def _caller(context: Context) -> str | None:
+    user = context.request.scope.get("user") if context.request else None
+    return user.access_token.subject if user else None
+
+
 def _listed(tool: Tool) -> types.Tool:
     hints = (
         {"read_only_hint": True}
-        if tool.operation.is_read_only
+        if tool.operation.is_read_only and not tool.writes
         else {"read_only_hint": False, "destructive_hint": False}
     )
     annotations = types.ToolAnnotations.model_validate(hints)

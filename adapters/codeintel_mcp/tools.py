@@ -41,14 +41,19 @@ class Tool:
     defaults: Mapping[str, object] = attrs.field(factory=dict)
     brief: Mapping[str, str] | None = None
     """If set, the only parameters that are listed, with shorter help. The others are still accepted."""
+    is_text: bool = False
+    """Its operation writes the reply itself, so the options of a reply do not apply."""
+    writes: bool = False
+    is_listed: bool = True
 
     @classmethod
-    def of(cls, operation: codeintel.Operation) -> Tool:
-        return cls(operation.name, " ".join(operation.description.split()), operation, operation.parameters)
+    def of(cls, operation: codeintel.Operation, *, is_text: bool = False, writes: bool = False) -> Tool:
+        description = " ".join(operation.description.split())
+        return cls(operation.name, description, operation, operation.parameters, is_text=is_text, writes=writes)
 
     @property
     def parameters(self) -> dict[str, Parameter]:
-        return {parameter.name: parameter for parameter in (*self.own, *_OF_REPLY)}
+        return {parameter.name: parameter for parameter in (*self.own, *(() if self.is_text else _OF_REPLY))}
 
     def schema(self) -> dict[str, Any]:
         helps = self.brief or {name: parameter.help for name, parameter in self.parameters.items()}
@@ -60,7 +65,7 @@ class Tool:
         required = [name for name, parameter in self.parameters.items() if parameter.required]
         return {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
-    def options(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def options(self, arguments: Mapping[str, Any], most: int = MOST) -> dict[str, Any]:
         parameters = self.parameters
         for name in arguments.keys() - parameters.keys():
             near = "".join(f" Did you mean {word}?" for word in get_close_matches(name, parameters, 1))
@@ -70,7 +75,7 @@ class Tool:
         for name in (name for name, parameter in parameters.items() if parameter.required and name not in given):
             raise QueryError(f"{self.name} needs the argument {name}. {parameters[name].help}")
         if "limit" in given and parameters["limit"].default:
-            given["limit"] = min(given["limit"], MOST)
+            given["limit"] = min(given["limit"], most)
         return {**self.defaults, **given}
 
 
@@ -98,6 +103,9 @@ def _read(parameter: Parameter, value: object) -> Any:
 
 
 def _scalar(parameter: Parameter, value: object) -> object:
+    # A script may pass on a value that it was given.
+    if isinstance(value, parameter.accepts) and not isinstance(value, int):
+        return value
     if parameter.type is str and (isinstance(value, str) or type(value) is int):
         return str(value)
     word = str(value).strip().lower()
@@ -108,4 +116,5 @@ def _scalar(parameter: Parameter, value: object) -> object:
             return int(word.removesuffix(".0"))
     wanted = _TYPES[parameter.type]
     article = "a list of" if parameter.many else "one"
-    raise QueryError(f"{parameter.name} takes {article} {wanted}{'s' * parameter.many}, not {json.dumps(value):.100}.")
+    shown = json.dumps(value, default=lambda other: type(other).__name__)
+    raise QueryError(f"{parameter.name} takes {article} {wanted}{'s' * parameter.many}, not {shown:.100}.")

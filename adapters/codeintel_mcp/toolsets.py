@@ -9,11 +9,15 @@ import attrs
 import codeintel
 from codeintel import Client, Operation
 from codeintel_mcp.grep import search_code
-from codeintel_mcp.tools import Tool
+from codeintel_mcp.tools import MOST, Tool
 
-NAMES = ("core", "all", "grep")
+NAMES = ("core", "all", "grep", "code")
+_MOST_LISTED = 40
+"""Some clients take no more."""
 _NO_TOOLS = {"stream", "folder_map"}
 """A stream has no pages, and a reply must end. A folder map is an option of `dependency_map`."""
+_SPARE = ("symbol_history", "contributors", "show", "count", "repos")
+"""What a tool of `core` can also do, and so the first to leave a list that is too long."""
 
 
 async def _search(
@@ -22,6 +26,19 @@ async def _search(
     if not peek:
         return await code.search(**options)
     return await code.count(**{name: options[name] for name in options.keys() - {"context", "hits_per_file"}})
+
+
+async def _explore(
+    code: Client,
+    query: Annotated[str, "A question in plain words. Names, quoted text, paths and stack traces help."],
+    *,
+    scope_hint: Annotated[str | None, "Only this file or folder."] = None,
+    max_results: Annotated[int, "The most places to give."] = 10,
+    **options: Any,
+) -> object:
+    if max_results < 1:
+        raise codeintel.QueryError(f"max_results must be 1 or more, got {max_results}.")
+    return await code.explore(query, path=scope_hint, limit=min(max_results, MOST), **options)
 
 
 async def _history(
@@ -63,7 +80,9 @@ class _Core:
     """Its optional parameters that `core` shows."""
     defaults: dict[str, object] = attrs.field(factory=dict)
     through: Any = None
-    """A function that joins another method to this one."""
+    """A function that joins another method to this one, or renames its parameters."""
+    renamed: str = ""
+    """The method's parameters that `through` has under other names."""
 
 
 _CORE = {
@@ -73,6 +92,13 @@ _CORE = {
         "regex case_sensitive word context repo rev path language glob skip hits_per_file peek limit",
         {"limit": 50},
         _search,
+    ),
+    "explore_repository": _Core(
+        "explore",
+        "Find the code that answers a question in plain words, when you know no name; best first",
+        "scope_hint max_results repo",
+        through=_explore,
+        renamed="question path limit",
     ),
     "find_files": _Core("find_files", "Find files by part of their path, or by a glob", "repo"),
     "list": _Core("ls", "List a folder; with no path, the top level or the repositories", "path repo"),
@@ -120,13 +146,14 @@ _HELP = {
     "skip": "Any of tests, docs, vendored, generated",
     "used_at": "path:line of a use",
     "changed": "Text added or removed",
+    "scope_hint": "A folder",
     "since": "2024-03-05 or 7d",
 }
 """The only help that `core` gives beyond names and descriptions."""
 
 
-def choose(code: Client, toolsets: Sequence[str], disabled: Sequence[str]) -> list[Tool]:
-    """The tools of some toolsets that the source can serve, but for those switched off."""
+def choose(code: Client, toolsets: Sequence[str], disabled: Sequence[str], more: Sequence[Tool] = ()) -> list[Tool]:
+    """The tools of some toolsets that the source can serve, and some more, but for those switched off."""
     able = {operation.name: operation for operation in codeintel.operations(code)}
     tools: dict[str, Tool] = {}
     if {"core", "all"} & {*toolsets}:
@@ -137,16 +164,24 @@ def choose(code: Client, toolsets: Sequence[str], disabled: Sequence[str]) -> li
         tools |= {name: Tool.of(operation) for name, operation in able.items() if name in others}
     if "grep" in toolsets:
         tools["searchCode"] = Tool.of(Operation("searchCode", search_code))
+    tools |= {tool.name: tool for tool in more}
     known = {*_CORE, *able, *(operation.name for operation in codeintel.operations()), "searchCode"}
-    known -= {"ls", *_NO_TOOLS}
+    known = known - {"ls", "explore", *_NO_TOOLS} | {"api", "execute", "notes"}
     for name in {*disabled} - known:
         near = "".join(f" Did you mean {word}?" for word in get_close_matches(name, known, 1))
         raise codeintel.ConfigError(f"There is no tool {name!r} to disable.{near}")
-    return [tool for name, tool in tools.items() if name not in disabled]
+    tools = {name: tool for name, tool in tools.items() if name not in disabled}
+    unlisted = [name for name in _SPARE if name in tools][: max(len(tools) - _MOST_LISTED, 0)]
+    return [attrs.evolve(tool, is_listed=name not in unlisted) for name, tool in tools.items()]
+
+
+def methods(tools: Sequence[str]) -> list[str]:
+    """The methods behind some tools."""
+    return [_CORE[name].method if name in _CORE else name for name in tools]
 
 
 def _tool(name: str, core: _Core, operation: Operation, whole: bool) -> Tool:
-    own = operation.parameters
+    own = [parameter for parameter in operation.parameters if parameter.name not in core.renamed.split()]
     if core.through:
         operation = Operation(name, core.through)
         own += operation.parameters

@@ -1,0 +1,94 @@
+"""Who a bearer token stands for: by a list of static tokens, or by a JWT's signature."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import jwt
+from mcp.server.auth.provider import AccessToken
+
+from codeintel import ConfigError
+
+_log = logging.getLogger(__name__)
+_SHORTEST = 16
+_LARGEST_FILE = 1 << 20
+_ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
+"""No HMAC: with a key that anyone can fetch, anyone could sign."""
+_CLOCK_SKEW = 30
+
+
+class Static:
+    def __init__(self, file: Path | None, single: str | None) -> None:
+        """`file` has a name and a token on each line. `single` is one more token, whose name is `default`."""
+        # Looking up a digest takes a time that tells nothing of the token.
+        self._names: dict[bytes, str] = {}
+        given = [("CODEINTEL_MCP_TOKEN", "default", single.strip())] if single is not None else []
+        for where, name, token in [*given, *(_lines(file) if file else ())]:
+            if not re.fullmatch(rf"[!-~]{{{_SHORTEST},}}", token):
+                raise ConfigError(f"{where}: a token needs {_SHORTEST} or more ASCII characters, and no spaces.")
+            if self._names.setdefault(_digest(token), name) != name:
+                raise ConfigError(f"{where}: that token already has another name.")
+        if not self._names:
+            raise ConfigError(f"{file} holds no token.")
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        name = self._names.get(_digest(token))
+        return None if name is None else AccessToken(token=token, client_id=name, scopes=[], subject=f"token:{name}")
+
+
+def _digest(token: str) -> bytes:
+    return hashlib.sha256(token.encode()).digest()
+
+
+def _lines(file: Path) -> Iterator[tuple[str, str, str]]:
+    try:
+        with file.open("rb") as opened:
+            data = opened.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        # Its name is not repeated, since a token may have been given in its place.
+        raise ConfigError(f"The file of --tokens cannot be read: {error.strerror}.") from error
+    if len(data) > _LARGEST_FILE:
+        raise ConfigError(f"{file} is over {_LARGEST_FILE >> 20} MiB.")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        raise ConfigError(f"{file} is not UTF-8 or UTF-16 text.") from None
+    for number, line in enumerate(text.splitlines(), 1):
+        if (words := line.split()) and not words[0].startswith("#"):
+            if len(words) != 2:
+                raise ConfigError(f"{file}:{number}: write a name, a space and a token.")
+            yield f"{file}:{number}", words[0], words[1]
+
+
+class Signed:
+    def __init__(self, jwks: str, issuer: str, audience: str) -> None:
+        self._keys = jwt.PyJWKClient(jwks, timeout=10)
+        self._issuer, self._audience = issuer, audience
+
+    async def verify_token(self, token: str) -> AccessToken | None:
+        try:
+            key = await asyncio.to_thread(self._keys.get_signing_key_from_jwt, token)
+            claims = jwt.decode(
+                token,
+                key,
+                _ALGORITHMS,
+                {"require": ["exp", "sub"]},
+                issuer=self._issuer,
+                audience=self._audience,
+                leeway=_CLOCK_SKEW,
+            )
+        except (jwt.PyJWKClientConnectionError, jwt.PyJWKSetError, json.JSONDecodeError, OSError) as error:
+            _log.warning("--jwks gave no keys, so a token was refused: %s", error)
+            return None
+        except jwt.PyJWTError as error:
+            # The text may quote the token.
+            _log.debug("A token was refused: %s", type(error).__name__)
+            return None
+        # Everyone whose subject is empty would share one set of notes.
+        if not claims["sub"]:
+            return None
+        return AccessToken(token=token, client_id="", scopes=[], subject=f"oauth:{self._issuer}#{claims['sub']}")
