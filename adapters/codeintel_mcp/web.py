@@ -1,7 +1,9 @@
 """Streamable HTTP: where it listens, and whom it lets in."""
 
 import argparse
+import asyncio
 import ipaddress
+import logging
 import os
 import re
 import signal
@@ -67,6 +69,7 @@ class Door:
                 timeout_graceful_shutdown=1,
             )
             web = uvicorn.Server(config)
+            logging.getLogger("uvicorn.error").addFilter(_is_news)
             # When it has stopped, uvicorn raises the signal again. By default, that would leave our children running.
             for number in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(number, web.handle_exit)
@@ -132,6 +135,11 @@ def _is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """uvicorn logs each call that it cancels, on stopping, as a crash."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _noting_refusals(app: ASGIApp, audit: Audit) -> ASGIApp:

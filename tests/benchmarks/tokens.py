@@ -4,6 +4,7 @@ import argparse
 import ast
 import asyncio
 import json
+import os
 import re
 import sys
 import time
@@ -152,6 +153,10 @@ def tokens(value):
     return len(ENCODING.encode(value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))))
 
 
+async def listed(client):
+    return [tool.model_dump(by_alias=True, exclude_none=True) for tool in (await client.list_tools()).tools]
+
+
 async def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", help="holds checkouts of flask, gin and libuv")
@@ -160,8 +165,10 @@ async def main():
     given = parser.parse_args()
     command = ["-m", "codeintel_mcp", "-s", given.source or given.folder]
     started = time.perf_counter()
-    async with mcp.Client(mcp.StdioServerParameters(command=sys.executable, args=command)) as client:
-        tools = [t.model_dump(by_alias=True, exclude_none=True) for t in (await client.list_tools()).tools]
+    async with mcp.Client(
+        mcp.StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+    ) as client:
+        tools = await listed(client)
         listing, right, spent = tokens(tools) + tokens(client.instructions), 0, 0
         print(f"tool list: {listing} tokens, {time.perf_counter() - started:.1f} s after the start")
         print(*[client.instructions, *map(json.dumps, tools)] * given.show, sep="\n", end="\n" * given.show)

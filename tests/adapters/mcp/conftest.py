@@ -1,10 +1,14 @@
+import asyncio
 import os
 import shutil
+import subprocess
 import sysconfig
 from contextlib import asynccontextmanager
 
+import httpx2
 import mcp
 import pytest
+from mcp.client.streamable_http import streamable_http_client
 
 COMMAND = shutil.which("codeintel-mcp", path=sysconfig.get_path("scripts"))
 
@@ -35,14 +39,77 @@ def protocol(request):
 
 
 @pytest.fixture
-def serve(protocol):
+def transport():
+    return "stdio"
+
+
+over_both = pytest.mark.parametrize("transport", ["stdio", "http"])
+once = pytest.mark.parametrize("protocol", ["2026-07-28"])
+"""For what no protocol has a part in."""
+
+
+@pytest.fixture(autouse=True)
+def data_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.delenv("CODEINTEL_MCP_TOKEN", raising=False)
+    return tmp_path / "data"
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.02)
+
+
+@asynccontextmanager
+async def listening(source, *flags):
+    """The installed command on a free port of loopback. It gains `url`, and once it has ended, `output` and `log`."""
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    server = await asyncio.create_subprocess_exec(COMMAND, "-s", source, "--http", "0", *flags, **pipes)
+    try:
+        first = (await server.stderr.readline()).decode()
+        assert "listening on " in first
+        server.url = first.split()[-1]
+        yield server
+    finally:
+        if server.returncode is None:
+            server.terminate()
+        server.output, server.log = await server.communicate()
+
+
+@asynccontextmanager
+async def talking(server, protocol="2026-07-28"):
+    async with mcp.Client(server, **({"mode": "legacy"} if protocol < "2026" else {})) as client:
+        assert client.protocol_version == protocol
+        yield Agent(client)
+
+
+@asynccontextmanager
+async def calling(url, token=None, protocol="2026-07-28"):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async with (
+        httpx2.AsyncClient(headers=headers, timeout=60, limits=httpx2.Limits(max_connections=200)) as http,
+        talking(streamable_http_client(url, http_client=http), protocol) as agent,
+    ):
+        yield agent
+
+
+@pytest.fixture
+def slow_ripgrep(script, record):
+    script("rg", f"echo $$ >> '{record}'\nexec sleep 600")
+
+
+@pytest.fixture
+def serve(protocol, transport):
     """`serve(source, *flags)` runs the installed command, and gives the official client's side of it."""
 
     @asynccontextmanager
-    async def connected(source, *flags):
-        server = mcp.StdioServerParameters(command=COMMAND, args=["-s", str(source), *flags], env=dict(os.environ))
-        async with mcp.Client(server, **({"mode": "legacy"} if protocol < "2026" else {})) as client:
-            assert client.protocol_version == protocol
-            yield Agent(client)
+    async def on_http(source, *flags):
+        async with listening(source, *flags) as server, calling(server.url, protocol=protocol) as agent:
+            yield agent
 
-    return connected
+    def on_stdio(source, *flags):
+        arguments = ["-s", *map(str, (source, *flags))]
+        return talking(mcp.StdioServerParameters(command=COMMAND, args=arguments, env=dict(os.environ)), protocol)
+
+    return on_http if transport == "http" else on_stdio

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from tests.adapters.mcp.conftest import over_both
+
 FILES = {
     **{f"src/{n}.py": f"x = [1]\ndef init(): return 'hit {n}'\n" for n in range(8)},
     "1.txt": "hit\n",
@@ -12,6 +14,7 @@ FILES = {
 }
 
 
+@over_both
 async def test_m3_loose_arguments_are_read(serve, project):
     async with serve(project(FILES)) as agent:
         reply = await agent.ask("search", text="hit", limit="5", glob='["src"]', repo="", rev=None, word="false")
@@ -23,6 +26,7 @@ async def test_m3_loose_arguments_are_read(serve, project):
         assert await agent.ask("find_files", pattern=".", glob="[12].txt") == "1.txt"
 
 
+@over_both
 async def test_m4_a_wrong_argument_is_an_error_that_teaches(serve, project):
     async with serve(project(FILES)) as agent:
         error = await agent.refused("search", text="x", langauge="go")
@@ -44,6 +48,7 @@ async def test_an_ambiguous_name_lists_candidates_that_are_accepted(serve, proje
 
 
 @pytest.mark.parametrize("kilobytes", [8, 32])
+@over_both
 async def test_m5_a_large_answer_is_cut_and_goes_on(serve, project, kilobytes):
     async with serve(project(FILES), "--budget", str(kilobytes)) as agent:
         for tool, arguments in (("read", {}), ("search", {"text": "e", "limit": 10**9})):
@@ -57,6 +62,7 @@ async def test_m5_a_large_answer_is_cut_and_goes_on(serve, project, kilobytes):
             assert len(numbers) > kilobytes * 40
 
 
+@over_both
 async def test_m6_every_kind_of_client_gets_all_of_it_once(serve, project):
     async with serve(project(FILES)) as agent:
         assert not any(tool.output_schema for tool in (await agent.tools()).values())

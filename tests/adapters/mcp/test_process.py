@@ -8,21 +8,11 @@ import sys
 
 import pytest
 
-from tests.adapters.mcp.conftest import COMMAND
+from tests.adapters.mcp.conftest import COMMAND, calling, listening, over_both, until
 from tests.fixture.processes import running
 
 
-@pytest.fixture
-def slow_ripgrep(script, record):
-    script("rg", f"echo $$ >> '{record}'\nexec sleep 600")
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.02)
-
-
+@over_both
 async def test_m7_starting_asks_no_server(serve):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         silent.setblocking(False)
@@ -33,15 +23,17 @@ async def test_m7_starting_asks_no_server(serve):
             silent.accept()
 
 
-async def test_m7_starting_runs_no_program(serve, project, script, record):
+@over_both
+async def test_m7_starting_runs_no_program(serve, project, script, record, monkeypatch):
     home = project({"a/b.py": ""}, git=True)
-    for program in ("rg", "git"):
-        script(program, f"echo $$ >> '{record}'")
-    async with serve(home) as agent:
+    for program in ("rg", "git", "monty"):
+        monkeypatch.setenv("MONTY_BIN", script(program, f"echo $$ >> '{record}'"))
+    async with serve(home, "--toolset", "core", "--toolset", "code", "--notes") as agent:
         assert "search" in await agent.tools()
     assert record.read_text() == ""
 
 
+@over_both
 async def test_m8_a_cancel_ends_the_child_and_other_calls_go_on(serve, project, slow_ripgrep, record):
     reports = []
 
@@ -81,6 +73,23 @@ async def test_m7_m8_output_is_protocol_only_and_closing_input_ends_all(project,
     assert all(json.loads(line)["jsonrpc"] == "2.0" for line in rest.splitlines())
     assert b"read gave" in log
     assert b"Traceback" not in log
+
+
+async def test_m7_m8_on_http_output_is_empty_and_a_signal_ends_all(project, slow_ripgrep, record, protocol):
+    async with listening(project({"a.txt": "hit\n"}), "-v") as server:
+
+        async def search():
+            async with calling(server.url, protocol=protocol) as agent:
+                await agent.ask("read", path="a.txt")
+                await agent.ask("search", text="hit")
+
+        client = asyncio.create_task(search())
+        await until(lambda: running(record))
+    client.cancel()
+    await asyncio.gather(client, return_exceptions=True)
+    assert (server.returncode, server.output, running(record)) == (0, b"", [])
+    assert b"read gave" in server.log
+    assert b"Traceback" not in server.log
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,11 @@ import mcp
 import pytest
 
 import codeintel
+from tests.adapters.mcp.conftest import over_both
 
 CORE = {
     "search": ({"text": "no free berth"}, "harbor/harbor/pool.py\n14:raise"),
+    "explore_repository": ({"query": "When is there no free berth?", "max_results": 1}, "harbor/pool.py"),
     "find_files": ({"pattern": "ring."}, "harbor/native/: ring.c, ring.h"),
     "list": ({}, "./: beacon/, harbor/"),
     "read": ({"path": "Pool.acquire"}, "12:    def acquire(self, ship):"),
@@ -53,7 +55,8 @@ async def test_every_tool_answers_in_text_and_in_json(serve, corpus):
 
 
 def test_all_has_every_method():
-    assert {operation.name for operation in codeintel.operations()} - {*CORE, *OTHERS} == {"ls", "stream", "folder_map"}
+    others = {"ls", "explore", "stream", "folder_map"}
+    assert {operation.name for operation in codeintel.operations()} - {*CORE, *OTHERS} == others
 
 
 async def test_core_is_the_default_and_joins_methods(serve, corpus):
@@ -70,6 +73,7 @@ async def test_core_is_the_default_and_joins_methods(serve, corpus):
             await agent.ask("health")
 
 
+@over_both
 async def test_m1_m2_schemas_are_flat_and_few(serve):
     async with serve(GROK, *EVERYTHING) as agent:
         tools = await agent.tools()
@@ -149,11 +153,18 @@ async def test_more_sources_add_no_tools_and_those_that_are_down_are_gaps(serve,
         assert "14:" in await agent.ask("read", path="local/harbor/harbor/pool.py:14")
 
 
-async def test_m2_every_kind_of_server_at_once_fits_and_one_tool_is_not_read_only(serve):
+@over_both
+async def test_m2_every_kind_of_server_at_once_fits_and_two_tools_are_not_read_only(serve):
     others = ("-s", "sourcegraph+http://127.0.0.1:9/sg", "-s", "zoekt+http://127.0.0.1:9/zoekt")
-    async with serve(GROK, *others, *EVERYTHING) as agent:
+    async with serve(GROK, *others, *EVERYTHING, "--toolset", "code", "--notes") as agent:
         tools = await agent.tools()
+        # What is left off the list is still taken.
+        assert "count" not in tools
+        assert "needs the argument text" in await agent.refused("count")
     assert {"opengrok_query", "sourcegraph_query", "zoekt_query"} <= tools.keys()
     assert len(tools) <= 40
     assert max(len(f"mcp__codeintel__{name}") for name in tools) <= 60
-    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == ["sourcegraph_deep_search"]
+    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == [
+        "sourcegraph_deep_search",
+        "notes",
+    ]

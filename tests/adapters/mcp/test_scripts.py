@@ -1,0 +1,181 @@
+"""The `code` toolset: what a script can do, and what it cannot."""
+
+import asyncio
+import json
+import os
+import re
+import signal
+from pathlib import Path
+
+import attrs
+import pytest
+from pydantic_monty._binary import find_monty_binary
+
+import codeintel
+from codeintel_mcp import scripts
+from codeintel_mcp.audit import Audit
+from codeintel_mcp.scripts import sandbox
+from tests.adapters.mcp.conftest import once, over_both, until
+from tests.fixture.processes import running
+
+PAGE = (Path(__file__).parents[3] / "docs/scripts.md").read_text("utf-8")
+FILES = {f"src/{n}.py": f"def f{n}(): return 'hit'\n" for n in range(8)}
+
+
+@pytest.fixture
+async def code(project):
+    async with codeintel.connect(project(FILES)) as code:
+        yield code
+
+
+@pytest.fixture
+async def run(code):
+    """The tool without a server round it, which saves a second."""
+    async with scripts.tools(code, 8192, Audit(), []) as (_, execute):
+        yield lambda script: execute.operation.ask(code, script=script)
+
+
+@over_both
+async def test_the_manuals_script_gives_what_is_shown(serve, corpus):
+    script, shown = re.search(r"(?ms)^```py\n(.*?)^```\n\n```text\n(.*?)\n```$", PAGE).groups()
+    async with serve(corpus / "harbor", "--toolset", "code") as agent:
+        assert list(await agent.tools()) == ["api", "execute"]
+        assert await agent.ask("execute", script=script) == shown
+
+
+@once
+async def test_the_stubs_hold_every_method_and_field_and_each_method_runs(serve, corpus):
+    needed = {"text": "berth", "queries": ["berth"], "question": "berth", "pattern": "pool", "name": "Pool"}
+    async with serve(corpus / "harbor", "--toolset", "code") as agent:
+        stubs = await agent.ask("api")
+        assert re.search(r"(?m)^Hit\(Located\): line:int text spans:\[Span\]", stubs)
+        for operation in codeintel.operations():
+            if operation.name in ("stream", "compile_info"):
+                continue
+            assert f"\n{operation.name}(" in stubs
+            assert operation.summary in await agent.ask("api", name=operation.name)
+            taken = [p.name for p in operation.parameters if p.required or p.name == "path"]
+            call = f"await code.{operation.name}(**{ {name: needed.get(name, 'harbor/pool.py') for name in taken} })"
+            # As compact text, and as data.
+            assert await agent.ask("execute", script=call)
+            assert (await agent.ask("execute", script=f"[{call}]")).startswith("[")
+        assert "mean blame" in await agent.refused("api", name="blaim")
+
+
+@once
+async def test_a_script_has_a_servers_own_methods_but_none_that_is_off_or_starts_work(serve):
+    async with serve("sourcegraph+http://127.0.0.1:9", "--toolset", "code", "--disable", "list") as agent:
+        assert (await agent.ask("api", name="sourcegraph_query")).startswith("sourcegraph_query(query, limit=25")
+        for name in ("sourcegraph_deep_search", "ls", "aclose", "backend"):
+            assert "has no attribute" in await agent.refused("execute", script=f"await code.{name}('x')")
+
+
+async def test_values_are_data_that_can_be_compared_and_passed_back(run, monkeypatch):
+    monkeypatch.setattr(codeintel.Hit, "to_pandas", lambda self: 1, raising=False)
+    script = """
+hits = await code.search("hit")
+again = await code.search("hit", limit="2")
+[len(hits), len({*hits, *again}), hits[-1].path, (await code.read(hits[1])).text, bool(await code.search("absent")),
+ hasattr(hits[0], "to_pandas"), hasattr(hits, "to_records"), hasattr(await code.read(hits[0]), "numbered")]"""
+    shown = (await run(script)).partition("\n!")[0]
+    assert json.loads(shown) == [8, 8, "src/7.py", "def f1(): return 'hit'", False, False, False, False]
+    assert await run("await code.read('src/0.py')") == "src/0.py\n1:def f0(): return 'hit'"
+    assert await run("print('a'); {(1, 2): {3}}") == 'a\n{"[1, 2]":[3]}'
+
+
+async def test_a_gap_or_failure_that_is_ignored_is_reported(run):
+    assert re.fullmatch(r"2\n! search: .*cursor\.", await run("len(await code.search('hit', limit=2))"))
+    swallowed = await run("try:\n  await code.read('no.py')\nexcept Exception:\n  pass\n'fine'")
+    assert swallowed.startswith("fine\n! read failed: NotFound: ")
+    assert "\n! batch_search: " in await run("len(await code.batch_search(['hit', '('], regex=True))")
+    flood = await run("await code.search('hit', limit=1)\nprint('é' * 100_000)")
+    assert len(flood.encode()) <= 8192
+    assert re.search(r"é\n! Cut to fit: .* of 200,000 bytes.*\n! search: ", flood)
+
+
+async def test_a_page_that_was_followed_is_no_gap(run):
+    script = """
+first = await code.search("hit", limit=5)
+rest = await code.search("hit", limit=5, cursor=page(first).cursor)
+[page(first).total, page(first).gaps[0].kind, len(rest)]"""
+    assert json.loads(await run(script)) == [8, "limit", 3]
+
+
+async def test_calls_overlap_within_a_bound_and_end_with_their_script(slow_ripgrep, run, record):
+    script = "import asyncio\nawait asyncio.gather(*[code.search(str(n)) for n in range(20)])"
+    task = asyncio.create_task(run(script))
+    await until(lambda: len(running(record)) > 1)
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)
+    await until(lambda: not running(record))
+    assert len(record.read_text().split()) <= 8
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("open('src/0.py').read()", "PermissionError"),
+        ("import os\nos.environ", "not supported"),
+        ("import socket", "No module"),
+        ("await code.read('../outside')", "QueryError"),
+        ("while True: pass", "TimeoutError"),
+        ("import asyncio\nawait asyncio.sleep(9)", "stopped after"),
+        ("x = 'a' * 2**30", "MemoryError"),
+        ("def f(): f()\nf()", "RecursionError"),
+        ("for _ in range(200): print('a' * 10_000)", "MemoryError"),
+        ("a = ['a' * 1000]\nfor _ in range(40): a = [a, a]\na", "over 8 MB"),
+        ("a = []\nfor _ in range(5000): a = [a]\na", "nested too deeply"),
+        ("while True: await code.repos()", "may make 200 calls"),
+        ("await code.search('a', langauge='go')", "mean language"),
+        ("await code.search('a', True)", "by position"),
+        ("await code.search((await code.ls())[0])", "takes one string"),
+        ("(await code.ls()).total", r"page\(results\)"),
+        ("def (", "SyntaxError"),
+    ],
+)
+async def test_a_bad_script_is_told_why_and_the_next_one_runs(run, monkeypatch, script, cause):
+    if cause == "TimeoutError":
+        monkeypatch.setitem(sandbox.LIMITS, "max_feed_duration_secs", 0.1)
+    with monkeypatch.context() as patch:
+        if cause == "stopped after":
+            patch.setattr(sandbox, "SECONDS", 0.1)
+        with pytest.raises(codeintel.QueryError, match=cause) as refusal:
+            await run(script)
+    assert len(str(refusal.value).encode()) <= 8192
+    assert await run("1 + 1") == "2"
+
+
+@once
+async def test_a_worker_that_is_killed_leaves_the_server_serving(serve, project, script, record, monkeypatch):
+    monkeypatch.setenv("MONTY_BIN", script("worker", f"echo $$ >> '{record}'\nexec '{find_monty_binary()}' \"$@\""))
+    async with serve(project(FILES), "--toolset", "code") as agent:
+        assert await agent.ask("execute", script="1") == "1"
+        endless = asyncio.create_task(agent.refused("execute", script="while True: pass"))
+        assert "search(" in await agent.ask("api")
+        os.kill(running(record)[0], signal.SIGKILL)
+        assert await endless
+        assert await agent.ask("execute", script="2") == "2"
+    await until(lambda: not running(record))
+
+
+async def test_a_script_asks_the_paid_stage_three_times_at_most(code):
+    asked = []
+
+    class Reviewer:
+        async def review(self, code, question, found, *rest):
+            asked.append(question)
+            return attrs.evolve(found, answer="a stand-in's")
+
+    script = """
+import asyncio
+async def ask():
+    try:
+        return page(await code.explore("f1", answer=True)).answer
+    except RuntimeError:
+        return None
+await asyncio.gather(*[ask() for _ in range(10)])"""
+    reviewed = codeintel.Client(code.backend, Reviewer())
+    async with scripts.tools(reviewed, 8192, Audit(), []) as (_, execute):
+        reply = await execute.operation.ask(reviewed, script=script)
+    assert len(asked) == reply.count("a stand-in's") == 3
+    assert "! explore failed: QueryError: A script may call explore 3 times." in reply
