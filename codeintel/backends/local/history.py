@@ -16,6 +16,7 @@ from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.model.text import decode_path, encode_path
 from codeintel.query.commits import CommitFilter
+from codeintel.transport.tasks import both
 lazy from codeintel.backends.patches import parse_patch
 
 # With -z a commit is an empty field, these six, and then its files.
@@ -66,7 +67,7 @@ class Log:
                 report("Reading commits", seen := seen + whole // _FIELDS)
             git.checked(await child.finish())
         if reached or (head.cut and (path or wanted.changed)):
-            yield self._cut_off()
+            yield self.cut_off()
 
     async def first(self, rev: str | None, wanted: CommitFilter, most: int | None) -> Results[Commit]:
         commits: list[Commit] = []
@@ -88,10 +89,9 @@ class Log:
             return {}
         options = ("--name-only", "--find-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
         command = ("log", "--no-walk=unsorted", "--stdin", "--relative", *_FORMAT, *_PLAIN, *options)
-        done = await git.attempt(*command, stdin="\n".join(ids).encode())
+        done, head = await both(git.attempt(*command, stdin="\n".join(ids).encode()), git.find(next(iter(ids))))
         if done.code:  # A partial clone lacks the contents by which renames are found.
             done = await git.attempt(*command, "--no-renames", stdin="\n".join(ids).encode())
-        head = await git.find(next(iter(ids)))
         return {commit.id: commit for commit in self._with_files(git.checked(done), head.cut if head else ())}
 
     def _with_files(self, output: bytes, cut: Collection[str]) -> Iterator[Commit]:
@@ -117,7 +117,7 @@ class Log:
             tuple(self.owned.prefix + name for name in files),
         )
 
-    def _cut_off(self) -> Gap:
+    def cut_off(self) -> Gap:
         repository = self.owned.repository
         message = f"{repository.name} is a shallow clone, so its history is cut off."
         return Gap(GapKind.SHALLOW, repository.origin, message, "Run `git fetch --unshallow`.")
@@ -147,12 +147,12 @@ class Log:
             numbers, texts = zip(*run, strict=True)
             commit = commits.get(commit_id or "")
             runs.append(Blame(*lines.where, numbers[0], numbers[-1], "\n".join(texts), commit, not commit_id))
-        return Results.whole(runs, [self._cut_off()] if cut else [])
+        return Results.whole(runs, [self.cut_off()] if cut else [])
 
     async def show(self, head: Revision) -> Change:
         commit = (await self.commits([head.id]))[head.id]
         if head.id in head.cut:
-            diff = Diff(commit.origin, commit.repo, None, head.id, gaps=[self._cut_off()])
+            diff = Diff(commit.origin, commit.repo, None, head.id, gaps=[self.cut_off()])
         else:
             diff = await self.diff(commit.parents[0] if commit.parents else None, head.id)
         return Change(commit, diff, diff.gaps)
