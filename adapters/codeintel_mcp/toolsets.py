@@ -42,8 +42,16 @@ async def _explore(
 
 
 async def _history(
-    code: Client, *, peek: Annotated[bool, "Only count each author's commits."] = False, **options: Any
+    code: Client,
+    *,
+    peek: Annotated[bool, "Only count each author's commits."] = False,
+    symbol: Annotated[str | None, "Only the commits that shaped this definition, with their diffs."] = None,
+    **options: Any,
 ) -> object:
+    if symbol:
+        if others := [*sorted(options.keys() - {"path", "repo", "rev", "limit", "cursor"}), *["peek"] * peek]:
+            raise codeintel.QueryError(f"symbol gives all of a definition's commits, so leave out {', '.join(others)}.")
+        return await code.symbol_history(symbol, defined_in=options.pop("path", None), **options)
     if peek and (others := options.keys() & {"message", "author", "changed"}):
         raise codeintel.QueryError(f"peek counts all commits, so leave out {' and '.join(sorted(others))}.")
     return await (code.contributors if peek else code.history)(**options)
@@ -128,7 +136,7 @@ _CORE = {
     "history": _Core(
         "history",
         "Commits, newest first, through renames; verbose adds messages and files; peek counts by author",
-        "path message author changed since until verbose peek repo rev limit",
+        "path symbol message author changed since until verbose peek repo rev limit",
         {"limit": 20},
         _history,
     ),
@@ -147,6 +155,7 @@ _HELP = {
     "used_at": "path:line of a use",
     "changed": "Text added or removed",
     "scope_hint": "A folder",
+    "symbol": "A definition to follow, with diffs",
     "since": "2024-03-05 or 7d",
 }
 """The only help that `core` gives beyond names and descriptions."""

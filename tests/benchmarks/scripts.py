@@ -32,15 +32,15 @@ CALLS = {
 }
 
 
-def serving(source, *flags):
-    command = ["-m", "codeintel_mcp", "-s", source, "--toolset", "code", *flags]
+def serving(source):
+    command = ["-m", "codeintel_mcp", "-s", source, "--toolset", "code"]
     return mcp.Client(mcp.StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ)))
 
 
 async def timed(client, tool, **arguments):
     started = time.perf_counter()
     result = await client.call_tool(tool, arguments)
-    assert not result.is_error, result.content[0].text
+    assert bool(result.is_error) == (tool == "execute" and not arguments), result.content[0].text
     return time.perf_counter() - started, result.content[0].text
 
 
@@ -52,15 +52,14 @@ async def main():
         size = tokens(await listed(client)) + tokens(client.instructions) + tokens((await timed(client, "api"))[1])
         first, _ = await timed(client, "execute", script="1")
         took, reply = await timed(client, "execute", script=FOUR_STEPS)
+        # No call does less than one that is refused for want of its argument.
+        pairs = [
+            ((await timed(client, "execute", script="1"))[0], (await timed(client, "execute"))[0]) for _ in range(300)
+        ]
     print(f"{reply}\nThe first script, which starts a worker: {first * 1000:.0f} ms")
     print(f"The four steps: {took * 1000:.0f} ms, {tokens(FOUR_STEPS)} tokens in and {tokens(reply)} out")
     found, _ = json.JSONDecoder().raw_decode(reply)
     is_right = found["where"] == "src/flask/app.py:1021-1051" and found["authors"] and {*found["calls"]} >= CALLS
-    # Reading notes that were never written is as little as a tool can do.
-    async with serving(source, "--notes", "never written") as client:
-        pairs = [
-            ((await timed(client, "execute", script="1"))[0], (await timed(client, "notes"))[0]) for _ in range(300)
-        ]
     table = Table()
     table.count("Tokens of the list, instructions and stubs", size, 2000, size <= 2000)
     table.count("Find, read, blame and trace in one script", bool(is_right), 1, bool(is_right))

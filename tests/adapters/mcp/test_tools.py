@@ -35,6 +35,9 @@ OTHERS = {
     "definitions": ({"name": "acquire"}, "12-16 Pool.acquire"),
     "references": ({"name": "Pool.acquire"}, "7:return pool.acquire(ship)"),
     "show": ({"rev": "next", "repo": "harbor"}, "+MAX_BERTHS = 16"),
+    "what_changed": ({"base": "main", "rev": "next", "repo": "harbor"}, "MAX_BERTHS"),
+    "symbol_history": ({"name": "Pool.acquire"}, "Add the berth pool"),
+    "impact": ({"rev": "next", "repo": "harbor"}, "MAX_BERTHS"),
     "refs": ({"repo": "harbor"}, "branch next"),
     "contributors": ({"repo": "harbor"}, "Author One <one@example.com>"),
     "health": ({}, "local: ok"),
@@ -66,6 +69,10 @@ async def test_core_is_the_default_and_joins_methods(serve, corpus):
         assert "Author Two: Release berths\n" in await agent.ask("diff", commit="5d6e6781b1", base="HEAD")
         assert "Author One <one@example.com>: " in await agent.ask("history", peek=True, repo="harbor")
         assert "leave out author" in await agent.refused("history", peek=True, author="One")
+        story = await agent.ask("history", symbol="acquire", path="harbor/pool.py", repo="harbor", peek=False)
+        assert "+    def acquire(self, ship):" in story
+        assert "leave out since" in await agent.refused("history", symbol="acquire", since="7d")
+        assert "max_results must" in await agent.refused("explore_repository", query="berth", max_results=0)
         assert "either" in await agent.refused("diff", commit="main", base="next")
         # An option that core does not list is still taken.
         assert await agent.ask("find_files", pattern="ring", language="go") == "Nothing found."
