@@ -69,9 +69,11 @@ class Calls:
         try:
             with self._audit.call(tool.name, "script_call") as options:
                 self._count(tool.name)
-                options |= self._options(tool, values, named)
                 async with self._turn:
-                    return self._noted(tool.name, options, await tool.operation.ask(self._code, **options))
+                    # An argument or an answer can be large enough to hold up other callers.
+                    options |= await asyncio.to_thread(self._options, tool, values, named)
+                    found = await tool.operation.ask(self._code, **options)
+                    return await asyncio.to_thread(self._noted, tool.name, options, found)
         except codeintel.Error as error:
             text = f"{type(error).__name__}: {replies.failure(error, _LONGEST_ERROR)}"
         except Exception as error:

@@ -79,7 +79,9 @@ async def _shown(code: codeintel.Client, result: object) -> str:
     if isinstance(result, codeintel.Answer):
         repos = await replies.has_several_repos(code)
         text = await asyncio.to_thread(codeintel.fit, result, MOST_PRINTED, repos=repos, origins=code.is_mixed)
-        return "\n".join(line for line in text.split("\n") if not line.startswith("! "))
+        # They are told with those of the script's other calls.
+        gaps = tuple(f"! {gap.message}" for gap in result.gaps)
+        return "\n".join(line for line in text.split("\n") if not line.startswith(gaps))
     if isinstance(result, codeintel.Located | codeintel.Commit):
         return codeintel.to_json(result)
     if isinstance(result, list):

@@ -99,6 +99,7 @@ first = await code.search("hit", limit=5)
 rest = await code.search("hit", limit=5, cursor=page(first).cursor)
 [page(first).total, page(first).gaps[0].kind, len(rest)]"""
     assert json.loads(await run(script)) == [8, "limit", 3]
+    assert json.loads(await run("page(await code.search('hit'))"))["total"] == 8
 
 
 async def test_calls_overlap_within_a_bound_and_end_with_their_script(slow_ripgrep, run, record):
