@@ -49,8 +49,8 @@ async def _history(
     **options: Any,
 ) -> object:
     if symbol:
-        if others := [*sorted(options.keys() - {"path", "repo", "rev", "limit", "cursor"}), *["peek"] * peek]:
-            raise codeintel.QueryError(f"symbol gives all of a definition's commits, so leave out {', '.join(others)}.")
+        if unfit := [*sorted(options.keys() - {"path", "repo", "rev", "limit", "cursor"}), *["peek"] * peek]:
+            raise codeintel.QueryError(f"symbol gives all of a definition's commits, so leave out {', '.join(unfit)}.")
         return await code.symbol_history(symbol, defined_in=options.pop("path", None), **options)
     if peek and (others := options.keys() & {"message", "author", "changed"}):
         raise codeintel.QueryError(f"peek counts all commits, so leave out {' and '.join(sorted(others))}.")

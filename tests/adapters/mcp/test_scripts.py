@@ -35,6 +35,7 @@ async def run(code):
         yield lambda script: execute.operation.ask(code, script=script)
 
 
+@once
 @over_both
 async def test_the_manuals_script_gives_what_is_shown(serve, corpus):
     script, shown = re.search(r"(?ms)^```py\n(.*?)^```\n\n```text\n(.*?)\n```$", PAGE).groups()

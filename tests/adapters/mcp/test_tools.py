@@ -120,6 +120,9 @@ def test_a_source_is_offered_only_what_it_can_serve(corpus):
         "diff",
         "show",
         "contributors",
+        "what_changed",
+        "symbol_history",
+        "impact",
     }
 
 
