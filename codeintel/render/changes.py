@@ -7,6 +7,7 @@ from itertools import groupby
 from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import Certainty, Kind, Symbol
 from codeintel.model.errors import some
+from codeintel.model.history import Status
 from codeintel.render import graphs, history
 from codeintel.render.style import Style
 
@@ -20,22 +21,21 @@ def _name(symbol: Symbol) -> str:
 def symbols(found: Sequence[SymbolChange], style: Style) -> Iterator[str]:
     for path, changes in groupby(found, lambda change: style.path(change.symbol)):
         first, *others = changes
-        if not others and first.symbol.kind is Kind.FILE:
-            yield f"{path} {' '.join(_facts(first, '', style))}"
-            continue
-        yield path
-        for change in (first, *others):
+        is_of_file = first.symbol.kind is Kind.FILE and not (others and first.status is Status.MODIFIED)
+        yield " ".join([path, *(_facts(first, "", style, sized=not others) if is_of_file else ())])
+        for change in others if is_of_file else (first, *others):
             symbol = change.symbol
             name = f"{style.paint('name', symbol.qualname)}:{style.paint('line', str(symbol.line))}"
             yield "  " + " ".join(_facts(change, "(top level)" if symbol.kind is Kind.FILE else name, style))
 
 
-def _facts(change: SymbolChange, name: str, style: Style) -> Iterator[str]:
+def _facts(change: SymbolChange, name: str, style: Style, *, sized: bool = True) -> Iterator[str]:
     yield f"{change.status} {name}".rstrip()
     if old := change.old:
         was = dict.fromkeys([_name(old), *[old.path] * (old.path != change.symbol.path)])
         yield style.text(f"(was {' in '.join(was)})")
-    yield f"{style.paint('added', f'+{change.added}')} {style.paint('removed', f'-{change.removed}')}"
+    if sized:
+        yield f"{style.paint('added', f'+{change.added}')} {style.paint('removed', f'-{change.removed}')}"
     if ids := [*["uncommitted"] * change.uncommitted, *(commit[: history.ID] for commit in change.commits)]:
         yield style.paint("commit", some(ids))
 
