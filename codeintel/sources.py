@@ -4,28 +4,40 @@ import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from codeintel.backends import SERVERS, server_class
 from codeintel.backends.local import Local
 from codeintel.backends.protocols import Backend
 from codeintel.backends.several import FirstOf, Together
 from codeintel.client import Client
+from codeintel.llm import ModelStage
 from codeintel.model.errors import ConfigError, Unsupported, suggest
-lazy from codeintel.config import Config, Described, Joined, credentials_for
+lazy from codeintel.config import Config, Described, Joined, Models, credentials_for
 
 Source = str | os.PathLike[str] | Backend
 
 
-def connect(*sources: Source, config: str | os.PathLike[str] | None = None, fallback: bool = False) -> Client:
+def connect(
+    *sources: Source,
+    config: str | os.PathLike[str] | None = None,
+    fallback: bool = False,
+    models: Models | Literal[False] | None = None,
+) -> Client:
     """A client for a folder, a server such as `opengrok+URL`, a name from the config file, or a backend object.
 
     Several are asked together; or, with `fallback`, in turn until one can answer. With no source, it is the config
     file's default, or else the current folder. No request is made yet.
+
+    `models` are those that `explore` may send code to: by default the config file's, if it has any; with False, none.
     """
+    return Client(_joined(sources, config, fallback), None if models is False else ModelStage(models, config))
+
+
+def _joined(sources: tuple[Source, ...], config: str | os.PathLike[str] | None, fallback: bool) -> Backend:
     backends = [_backend(source, config) for source in sources or [None]]
     if len(backends) == 1:
-        return Client(backends[0])
+        return backends[0]
     unnamed = {
         i: b for i, b in enumerate(backends) if isinstance(b, Local) and b is not sources[i] and b.name == "local"
     }
@@ -33,7 +45,7 @@ def connect(*sources: Source, config: str | os.PathLike[str] | None = None, fall
     for index, local in unnamed.items() if len(unnamed) > 1 else ():
         name = _short_name(local.folder, folders)
         backends[index] = Local(local.folder, name=name, compile_commands=local.compile_commands)
-    return Client((FirstOf if fallback else Together)(*backends))
+    return (FirstOf if fallback else Together)(*backends)
 
 
 def _short_name(folder: str, folders: Collection[str]) -> str:

@@ -1,4 +1,4 @@
-"""Sources by name, from the user's config file and the environment. docs/sources.md is the format.
+"""The user's config file, and the variables that define sources. docs/sources.md is the format.
 
 No file in a checkout is ever read as config: it could send a secret to any host.
 """
@@ -6,27 +6,24 @@ No file in a checkout is ever read as config: it could send a secret to any host
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import attrs
 from platformdirs import user_config_path
-lazy import keyring
-lazy from keyring.errors import KeyringError
 
 from codeintel.backends import SERVERS
+from codeintel.config.models import Models, models_in
+from codeintel.config.values import naming, path_in, read, text_in, trimmed
 from codeintel.model.errors import ConfigError, suggest
-from codeintel.model.text import decode
 from codeintel.transport.address import Address
 from codeintel.transport.settings import FILES, checked
 
-LARGEST = 2**20
+_PARTS = ("default", "sources", "models")
 _DEEPEST = 4
 _SECRETS = ("password", "token")
 _SECRET_HEADERS = r"(?i)auth|cookie|key|pass|secret|session|token"
-_STORES = '{ env = "NAME" }, { file = "PATH" } or { keychain = "NAME" }'
 _JOINS = ("together", "first_of")
 _URL_VARIABLES = {"opengrok": "OPENGROK_BASE_URL", "sourcegraph": "SRC_ENDPOINT"}
 """Each defines the source that is named for its kind."""
@@ -54,6 +51,7 @@ class Config:
     file: Path
     default: str | None
     _sources: Mapping[str, Any] = attrs.field(repr=False)
+    _models: Any = attrs.field(factory=dict, repr=False)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None) -> Self:
@@ -62,14 +60,14 @@ class Config:
         file = Path(os.path.expanduser(named)) if named else user_config_path("codeintel", False) / "config.toml"
         if not named and not (file.is_absolute() and file.exists()):
             return cls(file, None, {})
-        with _naming(f"In {file}: "):
+        with naming(f"In {file}: "):
             try:
-                data = tomllib.loads(_read(file))
+                data = tomllib.loads(read(file))
             except (tomllib.TOMLDecodeError, RecursionError) as error:
                 raise ConfigError(f"this is not TOML: {error}.") from None
-            for key in data.keys() - {"default", "sources"}:
-                raise ConfigError(f"{key} is not a setting.{suggest(key, ['default', 'sources'])}")
-            config = cls(file.absolute(), data.get("default"), data.get("sources", {}))
+            for key in data.keys() - _PARTS:
+                raise ConfigError(f"{key} is not a setting.{suggest(key, _PARTS)}")
+            config = cls(file.absolute(), data.get("default"), data.get("sources", {}), data.get("models", {}))
             if not isinstance(config._sources, dict):
                 raise ConfigError("sources must be a table, as in [sources.work].")
             if config.default is not None and config.default not in config.names:
@@ -85,15 +83,20 @@ class Config:
         if _base(name):
             return Described(f"{name}+{os.environ[_URL_VARIABLES[name]].strip()}", name)
         table = self._sources[name]
-        with _naming(f"In {self.file}: sources.{name}"):
+        with naming(f"In {self.file}: sources.{name}"):
             if not isinstance(table, dict) or len(table.keys() & {"url", "folder", *_JOINS}) != 1:
                 raise ConfigError(" must be a table with one of url, folder, together and first_of.")
-            with _naming("."):
+            with naming("."):
                 if not table.keys() & _JOINS:
                     return self._folder(name, table) if "folder" in table else self._server(name, table)
                 names = self._members(table, [*within, name])
         members = [self.source(member, [*within, name]) for member in names]
         return Joined(name, members, "first_of" in table, {key: table[key] for key in table.keys() - _JOINS})
+
+    def models(self) -> Models | None:
+        """None if no provider is named. A key is fetched only when its provider is asked."""
+        with naming(f"In {self.file}: models"):
+            return models_in(self.file, self._models)
 
     def _members(self, table: dict[str, Any], within: Sequence[str]) -> list[str]:
         [key] = table.keys() & _JOINS
@@ -114,30 +117,34 @@ class Config:
     def _folder(self, name: str, table: dict[str, Any]) -> Described:
         for key in table.keys() - {"folder", "compile_commands"}:
             raise ConfigError(f"{key} is not a setting of a folder.{suggest(key, ['compile_commands'])}")
-        folder = self._path("folder", table["folder"])
+        folder = path_in(self.file, "folder", table["folder"])
         if not folder.is_dir():
             raise ConfigError(f"folder {folder} is not a folder.")
-        return Described(str(folder), name, {key: self._path(key, table[key]) for key in table.keys() - {"folder"}})
+        return Described(
+            str(folder), name, {key: path_in(self.file, key, table[key]) for key in table.keys() - {"folder"}}
+        )
 
     def _server(self, name: str, table: dict[str, Any]) -> Described:
         url, settings = table["url"], {key: value for key, value in table.items() if key != "url"}
         kind = re.match(rf"(?i)\s*({'|'.join(SERVERS)})\+(?=https?://)", url) if isinstance(url, str) else None
         if not kind:
             raise ConfigError('url must be like "opengrok+https://grok.example.com/source".')
-        with _naming("url: "):
+        with naming("url: "):
             has_password = Address.of(url[kind.end() :]).password
         if has_password:
             raise ConfigError("url holds a password. Set username and password instead.")
         for key, value in settings.items():
             if key in FILES:
-                settings[key] = self._path(key, value)
+                settings[key] = path_in(self.file, key, value)
             elif key in (*_SECRETS, "username", "proxy"):
-                settings[key] = self._text(
-                    key, value, is_secret=key in _SECRETS or (key == "proxy" and "@" in str(value))
+                settings[key] = text_in(
+                    self.file, key, value, is_secret=key in _SECRETS or (key == "proxy" and "@" in str(value))
                 )
             elif key == "headers" and isinstance(value, dict):
                 settings[key] = {
-                    header: self._text(f"headers.{header}", text, is_secret=bool(re.search(_SECRET_HEADERS, header)))
+                    header: text_in(
+                        self.file, f"headers.{header}", text, is_secret=bool(re.search(_SECRET_HEADERS, header))
+                    )
                     for header, text in value.items()
                 }
             elif key == "client":
@@ -145,37 +152,10 @@ class Config:
         checked(settings)
         return Described(url.strip(), name, settings)
 
-    def _path(self, key: str, value: Any) -> Path:
-        if not isinstance(value, str) or "\0" in value:
-            raise ConfigError(f"{key} must be a path.")
-        return self.file.parent / os.path.expanduser(value)
-
-    def _text(self, key: str, value: Any, *, is_secret: bool) -> str:
-        match list(value.items()) if isinstance(value, dict) else value:
-            case str() if not is_secret:
-                return str(value)
-            case [("env", str(variable))]:
-                found, place = os.environ.get(variable, ""), f"the variable {variable}"
-            case [("file", path)]:
-                file = self._path(f"{key}.file", path)
-                with _naming(f"{key}: "):
-                    found, place = _read(file), str(file)
-            case [("keychain", str(entry))]:
-                found, place = (
-                    _from_keychain(key, entry),
-                    f"the keychain's entry {entry} (keyring set codeintel {entry})",
-                )
-            case _:
-                rule = "is a secret, so it is not written here: give" if is_secret else "must be text,"
-                raise ConfigError(f"{key} {rule} {_STORES}.")
-        if not (found := _trimmed(key, found)):
-            raise ConfigError(f"{key} comes from {place}, which is empty or not set.")
-        return found
-
 
 def _base(kind: str) -> Address | None:
     variable = _URL_VARIABLES.get(kind, "")
-    with _naming(f"In {variable}: "):
+    with naming(f"In {variable}: "):
         return Address.of(url) if (url := os.environ.get(variable)) else None
 
 
@@ -187,7 +167,7 @@ def credentials_for(kind: str, url: str) -> dict[str, str]:
     if kind == "opengrok":
         return _for_opengrok(base, asked)
     found = {"token": token.strip()} if (token := os.environ.get("SRC_ACCESS_TOKEN", "")).strip() else {}
-    with _naming("In SRC_ACCESS_TOKEN: "):
+    with naming("In SRC_ACCESS_TOKEN: "):
         checked(found)
     return found
 
@@ -200,42 +180,9 @@ def _for_opengrok(base: Address, asked: Address) -> dict[str, str]:
     if asked.username and asked.username != found.get("username"):
         return {}
     if "password" not in found and (file := variables.get("OPENGROK_PASSWORD_FILE")):
-        with _naming("In OPENGROK_PASSWORD_FILE: "):
-            found["password"] = _read(Path(os.path.expanduser(file)))
-    found = {key: _trimmed(key, value) for key, value in found.items()}
-    with _naming("In the OPENGROK_ variables: "):
+        with naming("In OPENGROK_PASSWORD_FILE: "):
+            found["password"] = read(Path(os.path.expanduser(file)))
+    found = {key: trimmed(key, value) for key, value in found.items()}
+    with naming("In the OPENGROK_ variables: "):
         checked(found)
     return found
-
-
-def _read(file: Path) -> str:
-    try:
-        with file.open("rb") as opened:
-            data = opened.read(LARGEST + 1)
-    except OSError as error:
-        raise ConfigError(f"{file} cannot be read: {error.strerror}.") from error
-    if len(data) > LARGEST:
-        raise ConfigError(f"{file} is over {LARGEST >> 20} MiB.")
-    return decode(data)
-
-
-def _trimmed(key: str, value: str) -> str:
-    # A password may start or end with a space.
-    return value.strip("\r\n" if key == "password" else None)
-
-
-def _from_keychain(key: str, entry: str) -> str:
-
-    try:
-        return keyring.get_password("codeintel", entry) or ""
-    except KeyringError as error:
-        problem = f"which is missing or locked here ({type(error).__name__}). Use env or file."
-        raise ConfigError(f"{key} comes from the keychain, {problem}") from error
-
-
-@contextmanager
-def _naming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ConfigError as error:
-        raise ConfigError(f"{place}{error}") from error.__cause__

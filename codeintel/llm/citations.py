@@ -1,0 +1,118 @@
+"""A model's verdict, less what does not hold: it may cite only lines that it was shown and that the source has."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+
+from codeintel.client import Client
+from codeintel.llm.conversation import Place, Verdict, WrittenVerdict
+from codeintel.llm.tools import Tools
+from codeintel.model.code import Excerpt, File
+from codeintel.model.errors import NotFound, QueryError, counted, some
+from codeintel.model.findings import Finding
+from codeintel.model.text import LONGEST_LINE
+from codeintel.query.languages import language_of
+from codeintel.render.style import extent
+from codeintel.transport.tasks import each
+
+_MOST = 10
+"""Of places, and of sentences."""
+_LONGEST_REASON = 200
+_LONGEST_SENTENCE = 1000
+_CHOSEN = 0.5
+"""The least confidence of a place that a model chose. It is nominal: no hit rate has been measured for it."""
+_RANGE = r"L?(\d{1,12})(?: ?[-\u2013] ?L?(\d{1,12}))?"
+_LINES = re.compile(rf"(?::|#(?=L)|`?,? \(?lines? )({_RANGE}(?:, ?{_RANGE}(?=[],;)]))*)")
+"""What follows a path in a citation."""
+
+
+@attrs.define
+class Citations:
+    code: Client
+    tools: Tools
+    ranked: Sequence[Finding]
+    dropped: list[str] = attrs.Factory(list)
+    """The locations that failed."""
+
+    async def findings(self, verdict: Verdict) -> list[Finding]:
+        found = await each(self._finding, verdict.places[:_MOST])
+        return apart([finding for finding in found if finding])
+
+    async def answer(self, verdict: Verdict) -> str | None:
+        """A sentence falls with any of its citations, and the answer if none is left that has one."""
+        given = verdict.answer[:_MOST] if isinstance(verdict, WrittenVerdict) else []
+        sentences = [" ".join(text.split()) for text in given if len(text) <= _LONGEST_SENTENCE]
+        kept = [text for text in sentences if await self._holds(text)]
+        return " ".join(kept) if any(map(self._cited, kept)) else None
+
+    @property
+    def complaint(self) -> str:
+        places = [ascii(place[:200]) for place in dict.fromkeys(self.dropped)]
+        return (
+            f"Dropped {counted(len(places), 'place')} that the model cited but the source did not show: {some(places)}."
+        )
+
+    async def _finding(self, place: Place) -> Finding | None:
+        if not (whole := await self._checked(place.path, place.start, place.end)):
+            return None
+        lines = await self.code.read(File(*whole.where), start=place.start, end=place.end, expand=True)
+        symbol = lines.symbol if lines.symbol and place.end <= lines.symbol.end_line else None
+        reason = " ".join(place.reason.split())[:_LONGEST_REASON]
+        reason = f"model: {reason if reason and await self._holds(reason) else 'no reason'}"
+        first = symbol.line if symbol and place.start <= symbol.line <= place.end else place.start
+        text = whole.text.split("\n")[first - 1].strip()[:LONGEST_LINE]
+        finding = Finding(*whole.where, place.start, place.end, symbol, reason, _CHOSEN, text)
+        ranked = [other.confidence for other in self.ranked if _overlap(finding, other)]
+        return attrs.evolve(finding, confidence=max([_CHOSEN, *ranked]))
+
+    async def _holds(self, text: str) -> bool:
+        return all([await self._checked(*citation) for citation in self._cited(text)])
+
+    async def _checked(self, path: str, start: int, end: int) -> Excerpt | None:
+        """The whole file, if the citation holds."""
+        file, shown = self.tools.shown.get(self._label(path), (None, []))
+        if file and 1 <= start <= end and any(first <= end and start <= last for first, last in shown):
+            try:
+                if end <= (whole := await self.tools.open(file)).end:
+                    return whole
+            except NotFound, QueryError:
+                pass
+        self.dropped.append(f"{path}:{extent(start, end)}")
+        return None
+
+    def _label(self, path: str) -> str:
+        """Models often shorten a path to its end."""
+        path = path.removeprefix("./")
+        longer = [label for label in self.tools.shown if label.endswith(f"/{path}")]
+        return longer[0] if len(longer) == 1 and path not in self.tools.shown else path
+
+    def _cited(self, text: str) -> list[tuple[str, int, int]]:
+        cited = []
+        for match in _LINES.finditer(text):
+            before = text[: match.start()]
+            word = re.split(r"[\s\[(`'\"*,;]", before)[-1]
+            # A path may hold spaces and brackets, so those that were shown are tried first.
+            ends = (label for label in self.tools.shown if before.endswith(label) and len(label) >= len(word))
+            path = max(ends, key=len, default=word)
+            if self._label(path) in self.tools.shown or _is_path(path, before):
+                cited += [(path, int(start), int(end or start)) for start, end in re.findall(_RANGE, match[1])]
+        return cited
+
+
+def _is_path(word: str, before: str) -> bool:
+    """Unlike the `localhost` of `localhost:8080`, or the start of a slice."""
+    is_bracketed = re.search(r"(^|\s)\[[^]]*$", before) and re.search(r"[^\W\d]", word)
+    return "://" not in word and bool("/" in word or language_of(word) or is_bracketed)
+
+
+def apart(findings: Sequence[Finding], others: Sequence[Finding] = ()) -> list[Finding]:
+    """The findings without repeats, then those of the others that touch none of them."""
+    kept = [one for index, one in enumerate(findings) if not any(_overlap(one, other) for other in findings[:index])]
+    return [*kept, *(other for other in others if not any(_overlap(one, other) for one in kept))]
+
+
+def _overlap(one: Finding, other: Finding) -> bool:
+    return (
+        (one.home, one.path) == (other.home, other.path) and one.line <= other.end_line and other.line <= one.end_line
+    )

@@ -1,0 +1,110 @@
+"""The models in order: the first that works is asked, and one that fails is left alone for a while."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from time import monotonic
+
+import attrs
+from pydantic_ai import exceptions
+from pydantic_ai.direct import model_request
+from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.settings import ModelSettings
+
+from codeintel.config import Models, Provider
+from codeintel.llm.providers import open_model
+from codeintel.model.errors import ConfigError
+from codeintel.model.results import GapKind
+
+_LONGEST_REST = 3600
+"""Seconds, however long a server asks for."""
+_REASONS: dict[type[Exception], str] = {
+    TimeoutError: "it did not reply in time",
+    ImportError: "its SDK is missing: pip install 'codeintel-sdk[llm]'",
+    exceptions.ModelAuthenticationError: "it refused the key",
+    exceptions.ModelQuotaExceededError: "its quota is spent",
+    exceptions.ModelRateLimitError: "it limits the rate of requests",
+    exceptions.ModelNotFoundError: "it has no such model",
+    exceptions.ModelContextWindowExceededError: "its context is too short",
+    exceptions.ModelConnectionError: "it could not be reached",
+    exceptions.ModelHTTPError: "it gave an error",
+}
+
+
+class Stopped(Exception):
+    """The model stage cannot go on. The arguments are a gap's kind, message and remedy."""
+
+    def __init__(self, kind: GapKind, message: str, remedy: str = "") -> None:
+        super().__init__(kind, message, remedy)
+
+
+@attrs.define(eq=False)
+class Choice:
+    """One of the user's models, with what outlasts a question."""
+
+    provider: Provider
+    name: str
+    rests_until: float = 0
+    trouble: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} at {self.provider.address.url}"
+
+
+class Failover:
+    """The models, for one question. The next one takes a conversation up where the last one failed."""
+
+    def __init__(self, choices: Sequence[Choice], models: Models, closing: AsyncExitStack) -> None:
+        self._left = list(choices)
+        self._cooldown = models.cooldown
+        self._closing = closing
+        self._model: Model | None = None
+        self.failures: list[str] = []
+
+    @property
+    def current(self) -> Choice:
+        return self._left[0]
+
+    async def ask(
+        self, messages: Sequence[ModelMessage], tools: ModelRequestParameters, settings: ModelSettings
+    ) -> ModelResponse:
+        while self._left:
+            choice = self.current
+            if (rest := choice.rests_until - monotonic()) > 0:
+                self.pass_over(f"{choice.trouble}, so it rests for {rest:.0f} s more")
+                continue
+            try:
+                if not self._model:
+                    self._model, http = await asyncio.to_thread(open_model, choice.provider, choice.name)
+                    self._closing.push_async_callback(http.aclose)
+                async with asyncio.timeout(choice.provider.timeout):
+                    # An Agent would print a banner, and ask its maker's server for the latest version.
+                    reply = await model_request(
+                        self._model, messages, model_settings=settings, model_request_parameters=tools, instrument=False
+                    )
+                if not reply.parts:
+                    raise exceptions.UnexpectedModelBehavior("The reply is empty.")
+                return reply
+            except Exception as error:  # A reply of the wrong shape makes an SDK raise errors of any kind.
+                choice.trouble = _reason(error)
+                # A shorter question may still fit, and a key that is put in place works at once.
+                if not isinstance(error, exceptions.ModelContextWindowExceededError | ConfigError):
+                    asked = min(getattr(error, "retry_after", None) or 0, _LONGEST_REST)
+                    choice.rests_until = monotonic() + max(self._cooldown, asked)
+                self.pass_over(choice.trouble)
+        raise Stopped(GapKind.UNAVAILABLE, f"No model could answer. {' '.join(self.failures)}")
+
+    def pass_over(self, reason: str) -> None:
+        """Leave the current model out of the rest of this question."""
+        self.failures.append(f"{self._left.pop(0)}: {reason.removesuffix('.')}.")
+        self._model = None
+
+
+def _reason(error: Exception) -> str:
+    """In our own words, since a server's may repeat the key or the code."""
+    if isinstance(error, ConfigError):
+        return str(error)
+    known = (reason for kind, reason in _REASONS.items() if isinstance(error, kind))
+    reason = next(known, f"its reply could not be used ({type(error).__name__})")
+    return f"{reason} (HTTP {error.status_code})" if isinstance(error, exceptions.ModelHTTPError) else reason
