@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from copy import replace
 from time import monotonic
 
 import attrs
@@ -67,13 +68,16 @@ class Failover:
         return self._left[0]
 
     async def ask(
-        self, messages: Sequence[ModelMessage], tools: ModelRequestParameters, settings: ModelSettings
+        self, messages: Sequence[ModelMessage], offered: ModelRequestParameters, settings: ModelSettings
     ) -> ModelResponse:
         while self._left:
             choice = self.current
             if (rest := choice.rests_until - monotonic()) > 0:
                 self.pass_over(f"{choice.trouble}, so it rests for {rest:.0f} s more")
                 continue
+            # llama.cpp ignores a demand for one tool, so the others are taken away. That costs a cached prompt.
+            is_bare = settings.get("tool_choice") == "none" and choice.provider.kind == "openai-compatible"
+            tools = replace(offered, function_tools=[]) if is_bare else offered
             try:
                 if not self._model:
                     self._model, http = await asyncio.to_thread(open_model, choice.provider, choice.name)

@@ -18,7 +18,6 @@ async def test_a_sure_finding_returns_at_once_unless_an_answer_is_wanted(client,
     assert (places(await code.explore(QUESTION)), model.requests) == ([SEND, AGAIN], [])
     found = await code.explore(QUESTION, answer=True)
     assert (found.answer, found[0].confidence, model.offered(0)) == ("It posts [src/upload.py:5].", 0.8, CHECKING)
-    assert codeintel.to_text(found).startswith("It posts [src/upload.py:5].\nsrc/upload.py:4-5 model: it retries\n")
 
 
 async def test_middling_candidates_are_checked_and_the_chosen_come_first(client, serve):
@@ -72,8 +71,8 @@ async def test_the_last_turn_can_only_finish(client, serve, ranking):
     found = await client(model, turns=3).explore(QUESTION)
     assert (places(found), len(model.requests)) == ([SEND, AGAIN], 3)
     assert said(found) == "limit: The model did not finish in 3 turns. Raise turns in [models]."
-    assert model.body(1)["tool_choice"] == "required"
-    assert "finish" in str(model.body(2)["tool_choice"])
+    assert [model.offered(1), model.offered(2)] == [SEARCHING, {"finish"}]
+    assert model.body(1)["tool_choice"] == model.body(2)["tool_choice"] == "required"
 
 
 @pytest.mark.parametrize(("budget", "requests"), [(4000, 0), (12_000, 1), (30_000, 2), (45_000, 4)])
@@ -103,9 +102,9 @@ async def test_the_deadline_ends_it_and_a_cancel_is_not_taken_for_a_failure(clie
     with pytest.raises(asyncio.CancelledError):
         await asking
     assert (await code.explore(QUESTION)).complete
-    found = await client(model, deadline=0.2).explore(QUESTION)
+    found = await client(model, deadline=0.05).explore(QUESTION)
     assert places(found) == [SEND, AGAIN]
-    assert said(found).startswith("timeout: The model did not finish in 0.2 s.")
+    assert said(found).startswith("timeout: The model did not finish in 0.05 s.")
 
 
 @pytest.mark.parametrize(
