@@ -117,6 +117,8 @@ class Reviews:
             note(GapKind.FILTERED, attempt.citations.complaint)
         items = tuple(apart(attempt.chosen, found))
         total = len(items) if found.total == len(found) else None
+        if limit and total and total > limit:
+            note(GapKind.LIMIT, f"Showing the best {limit:,} of {total:,} places.", "Raise the limit.")
         return Findings(items[:limit], total, None, [*gaps, *attempt.tools.gaps], answer=attempt.answer)
 
     async def _recall(

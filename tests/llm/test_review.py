@@ -31,7 +31,8 @@ async def test_middling_candidates_are_checked_and_the_chosen_come_first(client,
 
 async def test_a_check_that_finds_nothing_leads_to_a_search(client, serve):
     model = await serve(finish(), call("definitions", name="pause"), finish(PAUSE))
-    assert places(await client(model).explore(QUESTION, limit=1)) == [PAUSE]
+    found = await client(model).explore(QUESTION, limit=1)
+    assert (places(found), said(found)) == ([PAUSE], "limit: Showing the best 1 of 2 places. Raise the limit.")
     assert [model.offered(0), model.offered(1)] == [CHECKING, SEARCHING]
 
 
