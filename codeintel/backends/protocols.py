@@ -4,7 +4,7 @@ Each takes a batch where it can, because on a server every call is a round trip.
 if it has no answer at all, and reports a partial answer with gaps.
 """
 
-from collections.abc import AsyncGenerator, Callable, Collection, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 from urllib.parse import quote
@@ -111,6 +111,19 @@ class Mention:
     """False only if it is certain that the file defines none of the names."""
 
 
+Spellings = frozenset[str]
+"""A word as pieces of one line, in lower case. A file holds it if it has any, in any case, even inside a word."""
+
+
+@attrs.frozen
+class Survey:
+    """A repository's files, and which of them hold each of some words."""
+
+    listing: Listing
+    counts: Sequence[Mapping[str, int]]
+    """For each word, about how often each path holds it; 1 from a source that does not count."""
+
+
 Wants = Callable[[str], bool]
 """Whether a repository's hits are still wanted. Asking before each file saves work, and changes no answer."""
 
@@ -157,6 +170,13 @@ class Backend(Protocol):
     async def health(self) -> Results[Health]: ...
 
     async def aclose(self) -> None: ...
+
+
+@runtime_checkable
+class Surveys(Protocol):
+    """A source that can tell which files hold some words without reading or sending their lines."""
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]: ...
 
 
 @runtime_checkable

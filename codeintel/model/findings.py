@@ -19,6 +19,8 @@ class Finding(Located):
     """The chance, from 0 to 1, that this is a right answer."""
     text: str
     """The line that says most about it."""
+    text_line: int | None = attrs.field(default=None, kw_only=True)
+    """That line's number. It may be in the comment above `line`."""
 
 
 @attrs.frozen(repr=False)

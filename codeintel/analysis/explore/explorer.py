@@ -1,9 +1,10 @@
-"""Gather candidates for a question, and rank them."""
+"""The door to the rest, which is loaded on first use: compiling its patterns would slow every other command."""
 
 from codeintel.backends.protocols import Backend
 from codeintel.model.findings import Findings
 from codeintel.query.categories import Skipper
 from codeintel.query.scope import Scope
+lazy from codeintel.analysis.explore.steps import explore
 
 
 class Explorer:
@@ -13,4 +14,4 @@ class Explorer:
         self._backend = backend
 
     async def explore(self, question: str, scope: Scope, skipper: Skipper, limit: int | None) -> Findings:
-        raise NotImplementedError
+        return await explore(self._backend, question, scope, skipper, limit)

@@ -9,7 +9,8 @@ from typing import Any
 
 import attrs
 
-from codeintel.backends.protocols import Root
+from codeintel.backends.protocols import Root, Spellings
+from codeintel.backends.surveying import tally
 from codeintel.model.code import File, Hit
 from codeintel.model.errors import QueryError, Unavailable
 from codeintel.model.text import decode_path, encode_path, make_hit
@@ -29,6 +30,15 @@ _WALK = (
     "--no-ignore-global",
     "--no-ignore-parent",
     "--no-ignore-messages",
+)
+_EACH_MATCH = (
+    "--fixed-strings",
+    "--ignore-case",
+    "--only-matching",
+    "--no-crlf",
+    "--heading",
+    "--with-filename",
+    "--null",
 )
 
 
@@ -59,6 +69,22 @@ class Ripgrep:
     async def among(self, pattern: Pattern, paths: Sequence[str]) -> list[str]:
         found = await each(lambda batch: self._names(pattern, _operands(batch)), batches(paths), width=2)
         return [path for part in found for path in part]
+
+    async def count(self, words: Sequence[Spellings], paths: Sequence[str]) -> list[dict[str, int]]:
+        """For each word, how often each text file holds it. One pass serves all the words."""
+        counts: list[dict[str, int]] = [{} for _ in words]
+        # The first that fits is printed, and a longer piece shows the shorter ones within it.
+        pieces = "\n".join(sorted(frozenset().union(*words), key=len, reverse=True)).encode()
+
+        async def count(batch: Sequence[str]) -> None:
+            with spawn([self.program, *_ALWAYS, *_EACH_MATCH, *_operands(batch)], self.folder, stdin=pieces) as child:
+                done = await child.finish()
+            self._check(done)
+            for path, matches in _matches_by_file(done.stdout):
+                tally(matches, path, words, counts)
+
+        await each(count, batches(paths), width=3)
+        return counts
 
     async def hits(self, pattern: Pattern, root: Root, paths: Sequence[str]) -> AsyncGenerator[list[Hit]]:
         """Each text file's hits. With one thread, ripgrep keeps to the order of `paths`."""
@@ -105,6 +131,14 @@ def _text(pattern: Pattern) -> bytes:
 def _operands(paths: Sequence[str]) -> list[str | bytes]:
     # Even after `--`, a bare `-` would mean standard input.
     return ["--no-ignore", *(b"./" + encode_path(path) for path in paths)]
+
+
+def _matches_by_file(output: bytes) -> Iterator[tuple[str, str]]:
+    """A file is printed as its name, a NUL, a line for each match, and an empty line. A binary one gets a remark."""
+    for before, after in pairwise((b"\n\n" + output).split(b"\0")):
+        matches = after.partition(b"\n\n")[0]
+        if b": binary file matches (" not in matches:
+            yield decode_path(before.rpartition(b"\n\n./")[2]), matches.decode(errors="replace")
 
 
 @attrs.define

@@ -13,7 +13,7 @@ from codeintel.backends.opengrok.files import Files
 from codeintel.backends.places import Place, covers
 from codeintel.backends.protocols import Binary, Document, Matches, Wants
 from codeintel.model.code import File, Hit
-from codeintel.model.errors import Error, NotFound, QueryError, counted
+from codeintel.model.errors import Error, NotFound, QueryError, counted, some
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.matcher import Matcher
@@ -88,6 +88,32 @@ class Searcher:
                 yield self._gave_up(f"the index named over {MOST_NOMINATED:,} files")
                 return
 
+    async def holders(self, pattern: Pattern, scope: Scope) -> Results[Place]:
+        """The files that the index cannot rule out, none of which is read. Some may be outside the scope."""
+        plan = self._plan(pattern)
+        if plan.clause is None:
+            message = f"OpenGrok's index cannot look for {some(sorted(pattern.literals))}."
+            return Results(gaps=[Gap(GapKind.UNSUPPORTED, self.files.server.name, message)])
+        query = lucene.paths_only(plan.clause, self.files.in_path(scope.path))
+        try:
+            found = await self.files.matching(query, scope.repo, MOST_NOMINATED)
+        except QueryError as error:
+            self._forbid_leading_wildcards(error, plan, pattern)
+            return await self.holders(pattern, scope)
+        cut = [self._gave_up(f"the index named over {MOST_NOMINATED:,} files")] * ((found.total or 0) > MOST_NOMINATED)
+        return attrs.evolve(found, gaps=[*plan.gaps, *cut])
+
+    async def unindexed(self, scope: Scope) -> Results[Place]:
+        """The first files whose text is not in the index, or not all of it."""
+        query = lucene.paths_only(lucene.UNINDEXED, self.files.in_path(scope.path))
+        return await self.files.matching(query, scope.repo, _UNINDEXED_LISTED)
+
+    def _forbid_leading_wildcards(self, error: QueryError, plan: _Plan, pattern: Pattern) -> None:
+        """Raises the error again, unless they caused it."""
+        if "first character" not in str(error) or plan == self._plan(pattern, leading_wildcards=False):
+            raise error
+        self.allows_leading_wildcards = False
+
     async def _nominate(self, pattern: Pattern, scope: Scope, start: int) -> tuple[_Plan, Results[Place]]:
         server, in_path = self.files.server, self.files.in_path(scope.path)
 
@@ -97,15 +123,11 @@ class Searcher:
                 query = lucene.paths_only(plan.clause, in_path)
                 found = await server.search({"full": query}, scope.repo, start, _NOMINATED_AT_ONCE)
             except QueryError as error:
-                if "first character" not in str(error) or plan == self._plan(pattern, leading_wildcards=False):
-                    raise
-                self.allows_leading_wildcards = False
+                self._forbid_leading_wildcards(error, plan, pattern)
                 return await indexed()
             return plan, [server.split(row.path) for row in found.rows], found.total
 
-        # Their text is not in the index, or not all of it.
-        unindexed = self.files.matching(lucene.paths_only(lucene.UNINDEXED, in_path), scope.repo, _UNINDEXED_LISTED)
-        (plan, places, total), others = await both(indexed(), unindexed)
+        (plan, places, total), others = await both(indexed(), self.unindexed(scope))
         reading = await self.files.reading(scope, [*places, *others])
         hidden = [place for place in others if covers(reading, place) and scope.narrow([place[1]])]
         gaps = []

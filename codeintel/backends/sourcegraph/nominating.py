@@ -5,6 +5,7 @@ from contextlib import aclosing
 
 import attrs
 
+from codeintel.backends.places import Place
 from codeintel.backends.sourcegraph import graphql, queries
 from codeintel.backends.sourcegraph.events import Found, Row
 from codeintel.backends.sourcegraph.files import Files
@@ -13,7 +14,7 @@ from codeintel.model.errors import Error, Unsupported, counted, some
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, is_under
-from codeintel.transport.tasks import attempt, both, in_order, meanwhile
+from codeintel.transport.tasks import attempt, both, each, in_order, meanwhile
 
 MOST_MATCHES = 5000
 """Past this many, the server is asked for less: for repositories, and then for the paths in each."""
@@ -75,6 +76,22 @@ class Nominator:
                     seen.update(row.place for row in part)
             skipped = await self._skipped(area)
             yield Results(tuple(row for row in skipped if row.place not in seen), gaps=skipped.gaps)
+
+    async def places(self) -> Results[Place]:
+        """The files that the index says match, without their lines."""
+        server, areas = self.files.server, await self._areas()
+
+        async def within(area: Area) -> Results[Row]:
+            query = f"select:file {self._query_in(area)}"
+            found, skipped = await both(server.search(query, MOST_FILES), self._skipped(area))
+            unread = self._not_searched(f"Sourcegraph did not index {some(row.path for row in skipped)}.")
+            part = self._merged(area, found, Results(gaps=[*skipped.gaps, *[unread] * bool(skipped)]))
+            unindexed = {row.place for row in skipped}
+            return part.holding(row for row in part if row.place not in unindexed)
+
+        parts = await each(within, areas, _REPOS_AHEAD)
+        gaps = [*areas.gaps, *(gap for part in parts for gap in part.gaps)]
+        return Results.whole((row.place for part in parts for row in part), gaps)
 
     async def _areas(self) -> Results[Area]:
         scope = self.scope
