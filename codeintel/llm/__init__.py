@@ -45,7 +45,7 @@ class ModelStage:
         if is_sure and not answer:
             return found
         try:
-            # It takes most of a second, in which the event loop has other calls to serve.
+            # It takes about a second, in which the event loop has other calls to serve.
             await asyncio.to_thread(import_module, "codeintel.llm.review")
         except ImportError:
             gap = Gap(GapKind.UNAVAILABLE, code.backend.name, "No model was asked, as a package is missing.", _INSTALL)

@@ -62,7 +62,7 @@ class Citations:
         reason = f"model: {reason if reason and await self._holds(reason) else 'no reason'}"
         first = symbol.line if symbol and place.start <= symbol.line <= place.end else place.start
         text = whole.text.split("\n")[first - 1].strip()[:LONGEST_LINE]
-        finding = Finding(*whole.where, place.start, place.end, symbol, reason, _CHOSEN, text)
+        finding = Finding(*whole.where, place.start, place.end, symbol, reason, _CHOSEN, text, text_line=first)
         ranked = [other.confidence for other in self.ranked if _overlap(finding, other)]
         return attrs.evolve(finding, confidence=max([_CHOSEN, *ranked]))
 

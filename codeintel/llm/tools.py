@@ -38,16 +38,13 @@ class Row:
     lines: tuple[int, int] = (0, 0)
 
 
-_Method = Callable[..., Awaitable[list[Row]]]
-
-
 class Tools:
     """For one question."""
 
     def __init__(self, code: Client, filters: Mapping[str, Any], narrowing: Narrowing, style: Style) -> None:
         self._code, self._filters, self._narrowing = code, filters, narrowing
         self.label = style.path
-        self._methods: dict[str, _Method] = {name: getattr(self, name) for name in SEARCHING}
+        self._methods: dict[str, Any] = {name: getattr(self, name) for name in SEARCHING}
         self.shown: dict[str, tuple[File, list[tuple[int, int]]]] = {}
         """By the path as it was shown: the file, and its lines that were."""
         self.calls: list[tuple[str, str]] = []
@@ -93,6 +90,7 @@ class Tools:
     async def call(self, name: str, arguments: str) -> str:
         """Run a tool, with its arguments as JSON."""
         self.calls.append((name, arguments))
+        # For a function, validating its arguments also calls it.
         checked = TypeAdapter[Any](self._methods[name])
         return await self._show((name, arguments), lambda: checked.validate_json(arguments), LONGEST_RESULT)
 
@@ -121,7 +119,7 @@ class Tools:
             raise NotFound
         return file
 
-    async def _show(self, asked: object, get: _Method, room: int) -> str:
+    async def _show(self, asked: object, get: Callable[[], Awaitable[list[Row]]], room: int) -> str:
         try:
             rows = await get()
         except ValidationError as error:

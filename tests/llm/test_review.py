@@ -24,7 +24,7 @@ async def test_middling_candidates_are_checked_and_the_chosen_come_first(client,
     model = await serve(finish(AGAIN, AGAIN, ("src/upload.py", 9, 10)))
     found = await client(model).explore(QUESTION)
     assert (places(found), found.complete, found.total, model.offered(0)) == ([AGAIN, SEND], True, 2, CHECKING)
-    assert (found[0].symbol.name, found[0].text) == ("send_again", "def send_again(blob):")
+    assert (found[0].symbol.name, found[0].text, found[0].text_line) == ("send_again", "def send_again(blob):", 8)
     assert [(one.reason, one.confidence) for one in found] == [("model: it retries", 0.5), ("ranked", 0.5)]
     assert "src/upload.py:8-11\\n8 def send_again(blob):\\n9     for attempt" in model.heard
 
