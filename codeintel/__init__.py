@@ -72,6 +72,7 @@ from codeintel.sources import connect
 lazy from codeintel.backends.opengrok import OpenGrok
 lazy from codeintel.backends.sourcegraph import Sourcegraph
 lazy from codeintel.backends.zoekt import Zoekt
+lazy from codeintel.config import Models, Provider
 
 __all__ = [
     "Activity",
@@ -124,6 +125,7 @@ __all__ = [
     "Links",
     "Local",
     "Located",
+    "Models",
     "NotFound",
     "OpenGrok",
     "Operation",
@@ -131,6 +133,7 @@ __all__ = [
     "Overview",
     "Parameter",
     "Progress",
+    "Provider",
     "QueryError",
     "Ref",
     "RefKind",

@@ -6,12 +6,13 @@ import threading
 from collections.abc import Callable, Coroutine, Iterator
 from functools import cache, wraps
 from types import TracebackType
-from typing import Any, Concatenate, Self
+from typing import Any, Concatenate, Literal, Self
 
 from codeintel import client, sources
 from codeintel.analysis import search
 from codeintel.model.code import Hit
 from codeintel.model.results import Gap
+lazy from codeintel.config import Models
 
 __all__ = ["Client", "Stream", "connect", "wait"]
 
@@ -140,6 +141,11 @@ class Client:
     health = _blocking(client.Client.health)
 
 
-def connect(*given: sources.Source, config: str | os.PathLike[str] | None = None, fallback: bool = False) -> Client:
+def connect(
+    *given: sources.Source,
+    config: str | os.PathLike[str] | None = None,
+    fallback: bool = False,
+    models: Models | Literal[False] | None = None,
+) -> Client:
     """A blocking client, for any source that `codeintel.connect` takes."""
-    return Client(sources.connect(*given, config=config, fallback=fallback))
+    return Client(sources.connect(*given, config=config, fallback=fallback, models=models))

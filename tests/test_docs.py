@@ -111,7 +111,7 @@ def test_the_json_page_lists_every_field_of_every_value():
     rows = re.findall(r"(?m)^\| `(\w+)` \| (.*?) \|", PAGES["json.md"])
     location = "`origin`, `repo`, `rev`, `path`, `url`"
     listed = {name: re.findall(r"`(\w+)", fields.replace("*Location*", location)) for name, fields in rows}
-    others = {"Located", "Operation", "Parameter", "Progress", "Style"}
+    others = {"Located", "Models", "Operation", "Parameter", "Progress", "Provider", "Style"}
     values = {
         name: value for name in {*codeintel.__all__} - others if isinstance(value := getattr(codeintel, name), type)
     }

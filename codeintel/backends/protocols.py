@@ -4,7 +4,7 @@ Each takes a batch where it can, because on a server every call is a round trip.
 if it has no answer at all, and reports a partial answer with gaps.
 """
 
-from collections.abc import AsyncGenerator, Callable, Collection, Sequence
+from collections.abc import AsyncGenerator, Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Protocol, runtime_checkable
@@ -135,6 +135,19 @@ def no_working_tree(origin: str) -> Unsupported:
     return Unsupported(f"{origin} has no uncommitted changes to show. Give a base or a date, or ask a checkout.")
 
 
+Spellings = frozenset[str]
+"""A word as pieces of one line, in lower case. A file holds it if it has any, in any case, even inside a word."""
+
+
+@attrs.frozen
+class Survey:
+    """A repository's files, and which of them hold each of some words."""
+
+    listing: Listing
+    counts: Sequence[Mapping[str, int]]
+    """For each word, about how often each path holds it; 1 from a source that does not count."""
+
+
 Wants = Callable[[str], bool]
 """Whether a repository's hits are still wanted. Asking before each file saves work, and changes no answer."""
 
@@ -181,6 +194,13 @@ class Backend(Protocol):
     async def health(self) -> Results[Health]: ...
 
     async def aclose(self) -> None: ...
+
+
+@runtime_checkable
+class Surveys(Protocol):
+    """A source that can tell which files hold some words without reading or sending their lines."""
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]: ...
 
 
 @runtime_checkable
