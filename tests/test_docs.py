@@ -13,6 +13,7 @@ import mcp
 import pytest
 
 import codeintel
+from tests import manual
 from tests.adapters.test_cli import cli
 from tests.fixture import zoekt
 from tests.fixture.checkout import write
@@ -116,6 +117,11 @@ def test_the_json_page_lists_every_field_of_every_value():
         name: value for name in {*codeintel.__all__} - others if isinstance(value := getattr(codeintel, name), type)
     }
     assert listed == {name: list(attrs.fields_dict(value)) for name, value in values.items() if attrs.has(value)}
+
+
+def test_the_pages_that_follow_from_the_code_are_current():
+    for page, text in manual.pages():
+        assert page.read_text("utf-8") == text, "Run `python -m tests.manual`."
 
 
 def test_the_library_page_lists_every_method():
