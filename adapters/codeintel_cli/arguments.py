@@ -23,6 +23,7 @@ _COMMANDS = {
     "folder_map": "folders",
     "find_files": "files",
 }
+_GRAPHS = ("call_graph", "hierarchy", "dependency_map", "folder_map")
 _LETTERS = {"regex": "-e", "word": "-w", "context": "-C", "glob": "-g", "language": "-t", "limit": "-n"}
 _EPILOG = """\
 Text that starts with a dash goes after --, as in: codeintel search -- '->next'
@@ -44,6 +45,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     parser.set_defaults(
         source=[], later_source=[], config=None, fallback=False, json=False, color="auto", guesses=False
     )
+    parser.set_defaults(format="tree")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for operation in codeintel.operations():
         dashed = operation.name.replace("_", "-")
@@ -62,7 +64,12 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     completion.add_argument("shell", choices=SHELLS)
     if completing:
         argcomplete.autocomplete(parser)
-    return parser.parse_args(words or ["--help"])
+    given = parser.parse_args(words or ["--help"])
+    if given.json and given.format != "tree":
+        parser.error(f"--json and --format {given.format} cannot go together")
+    if "nodes" in given and given.format == "tree":
+        parser.error("--nodes goes with --format dot, mermaid or svg")
+    return given
 
 
 def _new(make: Any, *args: str, **kwargs: Any) -> argparse.ArgumentParser:
@@ -106,7 +113,17 @@ def _add_parameters(command: argparse.ArgumentParser, operation: codeintel.Opera
         command.add_argument(*letter, "--" + parameter.name.replace("_", "-"), **settings)
     if operation.name in ("symbol_context", "call_graph", "hierarchy"):
         command.add_argument("--guesses", action="store_true", help="List the edges that match by name only.")
+    if operation.name in _GRAPHS:
+        _add_formats(command)
     _add_shared(command, "later_source")
+
+
+def _add_formats(command: argparse.ArgumentParser) -> None:
+    group = command.add_argument_group("drawing", argument_default=argparse.SUPPRESS)
+    about = "How to write the graph; svg needs the viz extra. Default: tree."
+    group.add_argument("--format", choices=("tree", "dot", "mermaid", "svg"), help=about)
+    about = "The most nodes to draw, with the rest counted; 'all' lifts it. Default: all for dot, else 100."
+    group.add_argument("--nodes", type=limit, help=about)
 
 
 def limit(text: str) -> int | None:

@@ -7,8 +7,8 @@ import io
 import os
 import sys
 import traceback
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
 
 lazy from argcomplete.shell_integration import shellcode
 
@@ -62,9 +62,18 @@ async def _answer(given: argparse.Namespace) -> int:
             answer = await asked
         # By now a server has named its repositories, so this costs no request.
         style = await _style(given, code)
-    sys.stdout.write(codeintel.to_json(answer) + "\n" if given.json else codeintel.to_text(answer, style))
+    sys.stdout.write(_written(answer, given, style))
     _report(answer)
     return _status(answer)
+
+
+def _written(answer: Any, given: argparse.Namespace, style: codeintel.Style) -> str:
+    if given.json:
+        return codeintel.to_json(answer) + "\n"
+    if given.format == "tree":
+        return codeintel.to_text(answer, style)
+    draw: Callable[..., str] = getattr(answer, f"to_{given.format}")
+    return draw(nodes=given.nodes) if "nodes" in given else draw()
 
 
 async def _style(given: argparse.Namespace, code: codeintel.Client) -> codeintel.Style:

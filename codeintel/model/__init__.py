@@ -1,1 +1,1 @@
-"""Frozen values and errors. This package imports nothing else of ours."""
+"""Frozen values and errors. This package loads nothing else of ours."""

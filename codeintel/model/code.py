@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import attrs
 
+from codeintel.model.display import Table, Value
 from codeintel.model.results import Answer, Gap, distinct
 
 Home = tuple[str, str]
@@ -13,7 +14,7 @@ Home = tuple[str, str]
 
 
 @attrs.frozen
-class Located:
+class Located(Value):
     """Where a value is. Any such value can be passed back to lead to its own file."""
 
     origin: str
@@ -55,7 +56,7 @@ class Links(Located):
 
 
 @attrs.frozen
-class Repo:
+class Repo(Value):
     origin: str
     name: str
     url: str | None = attrs.field(default=None, eq=False, repr=False)
@@ -167,7 +168,7 @@ class FileMatch(Located):
 
 
 @attrs.frozen
-class Excerpt(Located, Answer):
+class Excerpt(Located, Answer, Table):
     """Whole lines of a file. An empty file has start 1 and end 0."""
 
     start: int

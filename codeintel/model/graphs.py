@@ -7,6 +7,7 @@ import attrs
 
 from codeintel.model.code import Certainty, Entry, File, Hit, Symbol
 from codeintel.model.cycles import strong_groups
+from codeintel.model.display import Graph, Value
 from codeintel.model.results import Answer, Gap, distinct
 
 
@@ -17,7 +18,7 @@ class EdgeKind(StrEnum):
 
 
 @attrs.frozen
-class CallEdge:
+class CallEdge(Value):
     caller: Symbol
     callee: Symbol
     kind: EdgeKind
@@ -32,7 +33,7 @@ class CallEdge:
 
 
 @attrs.frozen
-class CallPath:
+class CallPath(Value):
     """A chain of calls, in which each edge's callee is the next one's caller."""
 
     edges: tuple[CallEdge, ...]
@@ -47,7 +48,7 @@ def edges_of(paths: Iterable[CallPath]) -> tuple[CallEdge, ...]:
 
 
 @attrs.frozen
-class CallGraph(Answer):
+class CallGraph(Answer, Graph):
     roots: tuple[Symbol, ...]
     """Every definition of the name that was asked about."""
     direction: str
@@ -68,7 +69,7 @@ class CallGraph(Answer):
 
 
 @attrs.frozen
-class Import:
+class Import(Value):
     """An import statement's mention of a module."""
 
     source: File
@@ -89,7 +90,7 @@ class Dependency(Import):
 
 
 @attrs.frozen
-class DependencyMap(Answer):
+class DependencyMap(Answer, Graph):
     roots: tuple[File, ...]
     direction: str
     depth: int
@@ -108,7 +109,7 @@ class DependencyMap(Answer):
 
 
 @attrs.frozen
-class FolderDependency:
+class FolderDependency(Value):
     source: Entry
     target: Entry
     imports: int
@@ -118,7 +119,7 @@ class FolderDependency:
 
 
 @attrs.frozen
-class FolderMap(Answer):
+class FolderMap(Answer, Graph):
     """A dependency map, rolled up. Imports within a folder are no edges."""
 
     roots: tuple[Entry, ...]

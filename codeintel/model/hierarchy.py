@@ -5,6 +5,7 @@ from enum import StrEnum
 import attrs
 
 from codeintel.model.code import Certainty, Hit, Symbol
+from codeintel.model.display import Graph, Value
 from codeintel.model.results import Answer, Gap, distinct
 
 
@@ -18,7 +19,7 @@ class Relation(StrEnum):
 
 
 @attrs.frozen
-class Inheritance:
+class Inheritance(Value):
     child: Symbol
     parent: Symbol
     kind: Relation
@@ -27,7 +28,7 @@ class Inheritance:
 
 
 @attrs.frozen
-class Hierarchy(Answer):
+class Hierarchy(Answer, Graph):
     roots: tuple[Symbol, ...]
     direction: str
     edges: tuple[Inheritance, ...]

@@ -6,11 +6,12 @@ from enum import StrEnum
 import attrs
 
 from codeintel.model.code import Located
+from codeintel.model.display import Table, Value
 from codeintel.model.results import Answer, Gap, distinct
 
 
 @attrs.frozen
-class Commit:
+class Commit(Value):
     origin: str
     repo: str
     id: str
@@ -43,7 +44,7 @@ class Blame(Located):
 
 
 @attrs.frozen
-class Contributor:
+class Contributor(Value):
     origin: str
     name: str
     email: str
@@ -54,7 +55,7 @@ class Contributor:
 
 
 @attrs.frozen
-class Activity:
+class Activity(Value):
     """One person's commits to a repository."""
 
     origin: str
@@ -69,7 +70,7 @@ class RefKind(StrEnum):
 
 
 @attrs.frozen
-class Ref:
+class Ref(Value):
     origin: str
     repo: str
     name: str
@@ -78,7 +79,7 @@ class Ref:
 
 
 @attrs.frozen
-class Hunk:
+class Hunk(Value):
     """One `@@` block of a unified diff."""
 
     old_start: int
@@ -99,7 +100,7 @@ class Status(StrEnum):
 
 
 @attrs.frozen
-class FileDiff:
+class FileDiff(Value):
     path: str
     old_path: str | None
     """None if the file was added."""
@@ -111,7 +112,7 @@ class FileDiff:
 
 
 @attrs.frozen
-class Diff(Answer):
+class Diff(Answer, Table):
     origin: str
     repo: str
     base: str | None
@@ -124,7 +125,7 @@ class Diff(Answer):
 
 
 @attrs.frozen
-class Change(Answer):
+class Change(Answer, Table):
     """A commit, with its diff from its first parent."""
 
     commit: Commit

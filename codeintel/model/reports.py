@@ -3,13 +3,14 @@
 import attrs
 
 from codeintel.model.code import Entry, Excerpt, Hit, Symbol
+from codeintel.model.display import Table, Value
 from codeintel.model.graphs import CallEdge
 from codeintel.model.history import Commit
 from codeintel.model.results import Answer, Gap, Results, distinct
 
 
 @attrs.frozen
-class SymbolContext(Answer):
+class SymbolContext(Answer, Table):
     """What someone needs to know before changing a definition."""
 
     symbol: Symbol
@@ -27,7 +28,7 @@ class SymbolContext(Answer):
 
 
 @attrs.frozen
-class Overview(Answer):
+class Overview(Answer, Table):
     """A first look at a file, a folder or a whole source."""
 
     origin: str
@@ -48,7 +49,7 @@ class Overview(Answer):
 
 
 @attrs.frozen
-class Outcome:
+class Outcome(Value):
     """What one query of a batch gave."""
 
     query: str
@@ -59,7 +60,7 @@ class Outcome:
 
 
 @attrs.frozen
-class Health:
+class Health(Value):
     """The state of a source."""
 
     origin: str
@@ -74,7 +75,7 @@ class Health:
 
 
 @attrs.frozen
-class Term:
+class Term(Value):
     """A word of a server's index."""
 
     text: str
@@ -84,13 +85,13 @@ class Term:
 
 
 @attrs.frozen
-class Group:
+class Group(Value):
     name: str
     repos: tuple[str, ...]
 
 
 @attrs.frozen
-class Checkout:
+class Checkout(Value):
     """A folder under version control, on a server."""
 
     repo: str
@@ -104,7 +105,7 @@ class Checkout:
 
 
 @attrs.frozen
-class Conversation(Answer):
+class Conversation(Answer, Table):
     """The latest question put to a server's own agent, and its answer."""
 
     origin: str

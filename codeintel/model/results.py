@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import Any, Self, overload
+from typing import Self, overload
 
 import attrs
 
-lazy from codeintel.model.serial import to_data
+from codeintel.model.display import Table, Value
 
 NEXT_PAGE = "Raise the limit, or go on from the cursor."
 WITHIN_PAGE = "~"
@@ -32,7 +32,7 @@ class GapKind(StrEnum):
 
 
 @attrs.frozen
-class Gap:
+class Gap(Value):
     """Something that was not looked at, so that an answer may be missing part of the truth."""
 
     kind: GapKind
@@ -56,8 +56,8 @@ class Answer:
         return not self.gaps
 
 
-@attrs.frozen(repr=False)
-class Results[T](Answer, Sequence[T]):
+@attrs.frozen
+class Results[T](Answer, Table, Sequence[T]):
     """One page of values. Iterating never fetches: pass `cursor` back for the next page."""
 
     items: tuple[T, ...] = ()
@@ -89,12 +89,3 @@ class Results[T](Answer, Sequence[T]):
 
     def __len__(self) -> int:
         return len(self.items)
-
-    def __repr__(self) -> str:
-        shown = [*map(repr, self.items[:5]), *(["..."] if len(self) > 5 else [])]
-        return f"Results([{', '.join(shown)}], total={self.total}, gaps={self.gaps})"
-
-    def to_records(self) -> list[dict[str, Any]]:
-        """The items as dictionaries of JSON types."""
-
-        return [to_data(item) for item in self.items]

@@ -54,10 +54,26 @@ def call_graph(graph: CallGraph, style: Style) -> Iterator[str]:
 
     def block(root: Symbol) -> Iterator[str]:
         yield f"{style.paint('name', root.qualname)}  {style.place(root, root.line)}"
-        for way in ways:
-            yield from tree(root, way)
+        yield from guided((line for way in ways for line in tree(root, way)), style)
 
     return apart([*map(block, graph.roots), *filter(None, [list(call_cycles(graph.cycles, style))])])
+
+
+def guided(branches: Iterable[str], style: Style) -> Iterable[str]:
+    """On a terminal, lines that are indented by two spaces a level get a tree's guides."""
+    if not style.terminal:
+        return branches
+    drawn: list[str] = []
+    goes_on: list[bool] = []
+    # From the bottom up, since a guide shows whether a sibling follows.
+    for line in reversed([*branches]):
+        text = line.lstrip(" ")
+        depth = (len(line) - len(text)) // 2
+        *above, has_sibling = [*goes_on, *[False] * depth][:depth]
+        guide = "".join("│  " if more else "   " for more in above) + ("├─ " if has_sibling else "└─ ")
+        drawn.append(style.paint("faint", guide) + text)
+        goes_on = [*above, True]
+    return reversed(drawn)
 
 
 def call_cycles(groups: Iterable[Sequence[Symbol]], style: Style) -> Iterator[str]:
@@ -72,7 +88,7 @@ def call_paths(graph: CallGraph, style: Style) -> Iterator[str]:
     def block(path: CallPath) -> Iterator[str]:
         start = path.edges[0].caller
         yield f"{style.paint('name', start.qualname)}  {style.place(start, start.line)}"
-        yield from (f"  {describe(edge, 'callees', style)}" for edge in path.edges)
+        yield from guided((f"  {describe(edge, 'callees', style)}" for edge in path.edges), style)
 
     if not graph.paths:
         start, end = (some(_placed(symbol, style) for symbol in ends) for ends in (graph.roots, graph.to))
@@ -149,8 +165,7 @@ def dependency_map(found: DependencyMap, style: Style) -> Iterator[str]:
 
     def block(root: File) -> Iterator[str]:
         yield style.path(root)
-        for way in ways:
-            yield from tree(root, way)
+        yield from guided((line for way in ways for line in tree(root, way)), style)
 
     def tree(root: File, way: str) -> Iterator[str]:
         def far(edge: Dependency) -> File:

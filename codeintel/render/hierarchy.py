@@ -8,7 +8,7 @@ from codeintel.model.code import Certainty, Symbol
 from codeintel.model.hierarchy import Hierarchy, Inheritance, Relation
 from codeintel.render.adjacency import neighbours
 from codeintel.render.code import apart
-from codeintel.render.graphs import absent
+from codeintel.render.graphs import absent, guided
 from codeintel.render.style import Style
 
 _PASSIVE = {
@@ -41,8 +41,8 @@ def tree(found: Hierarchy, style: Style) -> Iterator[str]:
 
     def block(root: Symbol) -> Iterator[str]:
         yield f"{_name(root, style)}  {style.place(root, root.line)}"
-        for way in _ways(found):
-            yield from list(branch(root, way, "  ", set())) or [f"  no {way} {absent(found)}"]
+        ways = (list(branch(root, way, "  ", set())) or [f"  no {way} {absent(found)}"] for way in _ways(found))
+        yield from guided((line for lines in ways for line in lines), style)
 
     return apart(map(block, found.roots))
 

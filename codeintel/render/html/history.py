@@ -1,0 +1,94 @@
+"""Commits, blame and people."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from codeintel.model.history import Blame, Change, Commit, Contributor
+from codeintel.render.history import ID
+from codeintel.render.html import diffs
+from codeintel.render.html.blocks import bar, day, drawer, faint, file_card, fold, mono, prose, table, tag
+from codeintel.render.html.code import numbered
+from codeintel.render.html.timeline import timeline
+from codeintel.render.labels import shortened
+from codeintel.render.markup import Markup, markup
+
+_LONGEST_MESSAGE = 4000
+
+
+def headline(commit: Commit, *, repo: bool = False) -> Markup:
+    merge = tag("merge") if len(commit.parents or ()) > 1 else None
+    about = faint([commit.author, " · ", f"{commit.repo} " * repo, mono(commit.id[:ID])])
+    return markup(t'{day(commit.date)} <span class="ci-subject">{shortened(commit.subject, 200)}{merge}</span> {about}')
+
+
+def body(commit: Commit) -> Markup:
+    return prose(shortened(commit.message.partition("\n\n")[2].strip("\n"), _LONGEST_MESSAGE))
+
+
+def story[T](
+    items: Sequence[T],
+    commit: Callable[[T], Commit],
+    details: Callable[[T], object] = lambda _: None,
+    lines: Callable[[T], int] = lambda _: 1,
+    shown: int = 15,
+) -> Markup:
+    """A timeline, and under it each commit as a stop on a line."""
+    several = len({commit(item).repo for item in items}) > 1
+
+    def stop(item: T) -> object:
+        event = headline(commit(item), repo=several)
+        return t'<div class="ci-stop"><div class="ci-event">{event}</div>{details(item)}</div>'
+
+    listed = fold(items, lambda some: map(stop, some), "commit", lines, shown)
+    return markup([timeline([commit(item).date for item in items]) if items else None, listed])
+
+
+def commits(found: Sequence[Commit]) -> Markup:
+    if len(found) > 1:
+        return story(found, lambda commit: commit)
+    paths = table(found[0].files, lambda path: [mono(path)], "file")
+    return story(found, lambda commit: commit, lambda commit: [body(commit), paths])
+
+
+def changes(found: Sequence[Change]) -> Markup:
+    def details(change: Change) -> object:
+        message = body(change.commit)
+        return [drawer("Message", message) if message and len(found) > 1 else message, diffs.diff(change.diff)]
+
+    return story(found, lambda c: c.commit, details, lambda c: 1 + sum(map(diffs.length, c.diff.files)), 45)
+
+
+def blame(runs: Sequence[Blame]) -> Markup:
+    lines = {number: text for run in runs for number, text in enumerate(run.text.split("\n"), run.start)}
+    owners = {number: run for run in runs for number in range(run.start, run.end + 1)}
+    rows = numbered(runs[0], lines)
+    # By rank, since one old commit would otherwise make all the others look alike.
+    dates = sorted({run.commit.date for run in runs if run.commit})
+    newness = {date: rank / len(dates) for rank, date in enumerate(dates, 1)}
+
+    def block(run: Blame, numbers: Sequence[int]) -> object:
+        shade = newness[run.commit.date] if run.commit else float(run.uncommitted)
+        if commit := run.commit:
+            hint = f"{commit.id[:ID]} {commit.author}: {shortened(commit.subject, 200)}"
+            words = [day(commit.date), " ", shortened(commit.author, 16), " ", faint(shortened(commit.subject))]
+            who = t'<div title="{hint}">{words}</div>'
+        else:
+            who = t"<div><i>{'not committed' if run.uncommitted else 'not in the history at hand'}</i></div>"
+        code = [rows[number] for number in numbers]
+        return t'<div class="ci-blame" style="--ci-new:{shade:.2f}">{who}<pre>{code}</pre></div>'
+
+    def draw(some: Sequence[int]) -> object:
+        return (block(owners[run[0]], run) for run in ([*run] for _, run in groupby(some, lambda n: owners[n].start)))
+
+    scale = t' <span class="ci-right ci-faint">older <span class="ci-ages"></span> newer</span>'
+    return file_card(runs[0], fold([*lines], draw, "line", shown=40), runs[0].start, scale)
+
+
+def contributors(people: Sequence[Contributor]) -> Markup:
+    most = max(person.commits for person in people) or 1
+
+    def cells(person: Contributor) -> list[object]:
+        name = [person.name, " ", faint(person.email)]
+        return [name, person.commits, bar(person.commits / most), day(person.first), day(person.last)]
+
+    return table(people, cells, "contributor", "Author", "Commits", "", "First", "Last", shown=15)
