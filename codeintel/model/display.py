@@ -48,7 +48,7 @@ class Table(Value):
 
 
 class Graph(Table):
-    """A result that can be drawn. Past `nodes`, or three times as many edges, the rest is folded away and counted."""
+    """A result that can be drawn. Past `nodes`, or twice as many edges, the rest is folded away and counted."""
 
     __slots__ = ()
 

@@ -22,9 +22,13 @@ def shortened(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def tail(text: str, most: int) -> str:
-    """For a path or a qualified name, whose end says most."""
-    return text if len(text) <= most else "…" + text[1 - most :]
+def abridged(text: str, most: int) -> str:
+    """A name without its middle, or a path without its first folders."""
+    if len(text) <= most:
+        return text
+    if "/" in (end := text[1 - most :]).rstrip("/"):
+        return "…" + end[end.index("/") :]
+    return f"{text[: most // 3]}…{text[most // 3 + 1 - most :]}"
 
 
 def gap_text(gap: Gap) -> str:

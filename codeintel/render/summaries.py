@@ -19,7 +19,7 @@ from codeintel.model.graphs import (
     Import,
 )
 from codeintel.model.hierarchy import Hierarchy, Inheritance
-from codeintel.model.history import Blame, Change, Commit, Diff, FileDiff, Hunk
+from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, FileDiff, Hunk
 from codeintel.model.reports import Conversation, Outcome, Overview, SymbolContext
 from codeintel.model.results import Answer, Gap, Results
 from codeintel.render import history
@@ -27,7 +27,7 @@ from codeintel.render.labels import gap_text, one_line, shortened
 from codeintel.render.style import Style, extent
 
 _LISTED = 3
-_NOUNS = {"Blame": "run", "Count": "file", "Entry": "item", "FileMatch": "file", "Health": "source", "Links": "file"}
+_NOUNS = {"Count": "file", "Entry": "item", "FileMatch": "file", "Health": "source", "Links": "file"}
 _NOUNS |= {"Activity": "repo", "CompileInfo": "command", "Outcome": "result"}
 _CALLS = {"callers": "Callers of", "callees": "Calls from", "both": "Calls to and from"}
 _IMPORTS = {"uses": "Imports from", "used_by": "Importers of", "both": "Imports to and from"}
@@ -105,7 +105,7 @@ def summary(value: object) -> str:
             return f"@@ -{value.old_start},{value.old_lines} +{value.new_start},{value.new_lines} @@"
         case SymbolContext():
             uses = f"{counted(len(value.callers), 'caller')}, {counted(len(value.tests), 'test')}"
-            return f"{summary(value.symbol)}: {uses}"
+            return f"{value.symbol.qualname} ({value.symbol.kind}): {uses}"
         case Overview():
             where = f"{some(value.repos)}/{value.path}".rstrip("/")
             return f"{where}: {counted(value.files, 'file') if value.lines is None else counted(value.lines, 'line')}"
@@ -113,6 +113,8 @@ def summary(value: object) -> str:
             return f"{_quoted(value.query)}: {'failed' if value.error else counted(len(value.hits), 'hit')}"
         case Conversation():
             return f"{value.state}: {_quoted(value.question)}"
+        case Contributor():
+            return f"{shortened(value.name)}: {counted(value.commits, 'commit')}"
         case Repo():
             return value.name
         case Gap():
@@ -121,6 +123,9 @@ def summary(value: object) -> str:
 
 
 def _page(page: Results[Any]) -> str:
+    if page and isinstance(page[0], Blame):
+        commits = {run.commit.id for run in page if run.commit}
+        return f"{counted(sum(run.end - run.start + 1 for run in page), 'line')} from {counted(len(commits), 'commit')}"
     noun = noun_for(page[0]) if page else "item"
     if page.total in (None, len(page)):
         return counted(len(page), noun) + " so far" * (page.total is None and page.cursor is not None)

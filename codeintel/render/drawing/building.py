@@ -51,14 +51,13 @@ def style_for(places: Iterable[Located]) -> Style:
 def _node(place: Located, style: Style, *, is_root: bool) -> Node:
     facts: Facts = {"origin": place.origin, "repo": place.repo, "path": place.path}
     path = style.path(place)
-    if isinstance(place, Symbol):
-        name = f"{place.path.rpartition('/')[2]} (top level)" if place.kind is Kind.FILE else place.qualname
-        facts = {**facts, "name": place.qualname, "kind": str(place.kind), "line": place.line}
-        return Node(name, f"{path}:{place.line}", link_to(place, place.line), is_root, facts)
-    if isinstance(place, Entry):
-        return Node(f"{path or '.'}/", "", link_to(place), is_root, facts)
     folder, slash, name = path.rpartition("/")
-    return Node(name, folder + slash, link_to(place), is_root, facts)
+    if isinstance(place, Symbol):
+        facts = {**facts, "name": place.qualname, "kind": str(place.kind), "line": place.line}
+        name, at = "(top level)" if place.kind is Kind.FILE else place.qualname, f"{path}:{place.line}"
+        return Node(name, at, f"{name} {at}", link_to(place, place.line), is_root, facts)
+    end = "/" * isinstance(place, Entry)
+    return Node((name or ".") + end, folder + slash, (path or ".") + end, link_to(place), is_root, facts)
 
 
 def _arrow(edge: Edge, node: Callable[[Located], Node]) -> Arrow:

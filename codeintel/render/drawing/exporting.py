@@ -16,8 +16,7 @@ def to_networkx(graph: object) -> networkx.MultiDiGraph[str]:
     uses, keys = Counter[str](), dict[Node, str]()
     namesakes = Counter(node.name for node in drawing.nodes)
     for node in drawing.nodes:
-        is_symbol = "line" in node.facts
-        key = node.name + f" {node.place}" * (namesakes[node.name] > 1) if is_symbol else node.place + node.name
+        key = node.name if node.name == node.facts.get("name") and namesakes[node.name] == 1 else node.full_name
         uses[key] += 1
         # Overloads may share a line.
         keys[node] = key + f" ({uses[key]})" * (uses[key] > 1)

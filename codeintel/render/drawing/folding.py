@@ -10,7 +10,7 @@ import attrs
 from codeintel.model.errors import QueryError, counted
 from codeintel.render.drawing.shapes import Arrow, Drawing, Node, Stroke
 
-_EDGES_PER_NODE = 3
+_EDGES_PER_NODE = 2
 _SIBLINGS_PER_LEVEL = 6
 """So many of a node's neighbours come before the first of theirs, so that one hub does not fill the picture."""
 

@@ -6,10 +6,10 @@ from textwrap import wrap
 
 import attrs
 
-from codeintel.render.labels import one_line, tail
+from codeintel.render.labels import abridged, one_line
 
 Facts = Mapping[str, str | int | bool]
-_WIDEST = 44
+_WIDEST = 34
 
 
 @attrs.frozen(eq=False)
@@ -17,6 +17,7 @@ class Node:
     name: str
     place: str
     """What tells it from others of that name."""
+    full_name: str
     url: str | None
     is_root: bool
     facts: Facts
@@ -66,7 +67,8 @@ class Drawing:
     def lines(self, node: Node) -> list[str]:
         """What is written in a node. The first line is its name."""
         more = f"+{self.hidden[node]:,} more" if node in self.hidden else ""
-        return [tail(one_line(node.name), _WIDEST), *filter(None, [tail(one_line(node.place), _WIDEST), more])]
+        name, place = (abridged(one_line(text), _WIDEST) for text in (node.name, node.place))
+        return [name, *filter(None, [place, more])]
 
     def caption(self, width: int = 100) -> Iterator[str]:
         for note in filter(None, [self.folded, *(f"! {gap}" for gap in self.gaps)]):

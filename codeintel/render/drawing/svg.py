@@ -16,7 +16,7 @@ _ADVANCE = 0.605
 _NAME, _SMALL, _LINE, _MARGIN = 12, 10, 14, 8
 _ACCENT = "#3b82f6"
 _DASHES = {Stroke.SOLID: "none", Stroke.DASHED: "6 4", Stroke.DOTTED: "0.5 4"}
-_SMALLEST = 0.75
+_SMALLEST = 0.6
 """A picture shrinks to this much of its size, and then scrolls."""
 
 
@@ -51,10 +51,9 @@ def inline(drawing: Drawing) -> Markup:
 
 
 def _body(drawing: Drawing) -> tuple[Markup, Point]:
-    sizes = {node: _size(drawing.lines(node)) for node in drawing.nodes}
-    layout = lay_out(drawing, sizes)
+    layout = lay_out(drawing, {node: _size(drawing.lines(node)) for node in drawing.nodes})
     arrows = (_arrow(arrow, route) for arrow, route in layout.routes.items())
-    nodes = (_node(node, drawing.lines(node), centre, sizes[node]) for node, centre in layout.centres.items())
+    nodes = (_node(node, drawing.lines(node), centre, layout.sizes[node]) for node, centre in layout.centres.items())
     legend, at = [], complex(0, layout.size.imag + 22)
     for meaning, stroke, is_hollow in _keys(drawing):
         line = _line(Route([at, at, at + 24, at + 24], at + 32, None), stroke, is_hollow=is_hollow)
@@ -95,7 +94,7 @@ def _node(node: Node, lines: list[str], centre: Point, size: Point) -> Markup:
     details = (_text(line, corner + complex(10, 15 + _LINE * n), _SMALL) for n, line in enumerate(rest, 1))
     return link(
         node.url,
-        t"<g><title>{node.name}\n{node.place}</title> "
+        t"<g><title>{node.full_name}</title> "
         t'<rect x="{corner.real:.1f}" y="{corner.imag:.1f}" width="{size.real:.1f}" height="{size.imag:.1f}" rx="6" '
         t'{paint}/><g font-weight="600">{_text(name, corner + 10 + 16j, _NAME)}</g><g opacity=".7">{details}</g></g>',
     )
@@ -105,7 +104,7 @@ def _arrow(arrow: Arrow, route: Route) -> Markup:
     about = ": ".join(filter(None, [arrow.words, arrow.reason]))
     label = route.label and t'<g text-anchor="middle">{_text(arrow.label, route.label + 4j, _SMALL)}</g>'
     line = _line(route, arrow.stroke, is_hollow=bool(arrow.hollow))
-    return markup(t'<g>{about and t"<title>{about}</title> "}<g opacity=".6">{line}</g>{label}</g>')
+    return markup(t'<g>{about and t"<title>{about}</title> "}<g opacity=".55">{line}</g>{label}</g>')
 
 
 def _line(route: Route, stroke: Stroke, *, is_hollow: bool) -> Markup:
@@ -115,9 +114,11 @@ def _line(route: Route, stroke: Stroke, *, is_hollow: bool) -> Markup:
     start, *pieces = route.curve
     base = pieces[-1]
     across = (route.tip - base) * 0.42j
+    # Many heads may meet at one node and hide a hollow one, so its tail is marked too.
+    ring = t'<circle cx="{start.real:.1f}" cy="{start.imag:.1f}" r="3" fill="none"/>' if is_hollow else None
     return markup(
         t'<g stroke="currentColor" stroke-width="{1.8 if stroke is Stroke.DOTTED else 1.2}" stroke-linecap="round">'
         t'<path d="M{spelled(start)}C{spelled(*pieces)}" fill="none" stroke-dasharray="{_DASHES[stroke]}"/>'
         t'<polygon points="{spelled(route.tip, base + across, base - across)}" stroke-width="1" '
-        t'fill="{"none" if is_hollow else "currentColor"}"/></g>'
+        t'fill="{"none" if is_hollow else "currentColor"}"/>{ring}</g>'
     )

@@ -1,12 +1,12 @@
 """Hits, excerpts, definitions and findings."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, groupby
 
 from codeintel.model.code import Excerpt, FileMatch, Hit, Located, Span, Symbol
 from codeintel.model.findings import Finding
 from codeintel.model.text import by_file, lines_of
-from codeintel.render.html.blocks import MOST, OPEN, bar, doubt, faint, file_card, fold, mono, named, note, table, tag
+from codeintel.render.html.blocks import MOST, OPEN, bar, doubt, faint, file_card, fold, named, note, tag
 from codeintel.render.html.colouring import clip, coloured, looks_of
 from codeintel.render.labels import link_to, shortened
 from codeintel.render.markup import Markup, link, markup
@@ -17,7 +17,7 @@ def numbered(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = ()) 
     """Each line after its number, which links to it. Lines past those that a page can hold are left out."""
     matched = {hit.line: hit for hit in hits}
     numbers = [*lines][:MOST]
-    width = max(3, len(str(max(numbers, default=0))))
+    width = _width(numbers)
     rows = {}
     for index, run in enumerate(_runs(numbers)):
         texts = [clip(lines[number]) for number in run]
@@ -27,11 +27,20 @@ def numbered(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = ()) 
             look = " ci-hit" * bool(hit and len(matched) < len(lines))
             look += " ci-apart" * bool(index and number == run[0] and len(matched) < len(lines))
             gutter = link(link_to(file, number) if hit or not hits else None, f"{number:>{width}}")
-            rows[number] = markup(
-                t'<span class="ci-line{look}"><span class="ci-n">{gutter} </span>'
-                t"{coloured(text, looks, spans)}{hit and _about(hit)}\n</span>"
-            )
+            rows[number] = _line(gutter, [coloured(text, looks, spans), hit and _about(hit)], look)
     return rows
+
+
+def _line(gutter: Markup, content: object, look: str = "") -> Markup:
+    return markup(t'<span class="ci-line{look}"><span class="ci-n">{gutter} </span>{content}\n</span>')
+
+
+def _width(numbers: Iterable[int]) -> int:
+    return max(4, len(str(max(numbers, default=0))))
+
+
+def _aside(content: object) -> Markup:
+    return markup(t'<span class="ci-aside">  {content}</span>')
 
 
 def _runs(numbers: Sequence[int]) -> Iterator[list[int]]:
@@ -39,8 +48,7 @@ def _runs(numbers: Sequence[int]) -> Iterator[list[int]]:
 
 
 def _about(hit: Hit) -> Markup:
-    inside = t'<span class="ci-aside">  in {hit.symbol.qualname}</span>' if hit.symbol and hit.certainty else None
-    return markup([inside, doubt(hit.certainty)])
+    return _aside([hit.symbol and hit.symbol.qualname, doubt(hit.certainty)]) if hit.certainty else Markup()
 
 
 def listing(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = (), shown: int = OPEN) -> Markup:
@@ -77,15 +85,26 @@ def matches(found: Sequence[FileMatch]) -> Markup:
 
 
 def symbols(found: Sequence[Symbol]) -> Markup:
-    def cells(symbol: Symbol) -> list[object]:
-        signature = shortened(" ".join(symbol.signature.split()), 200)
-        [looks] = looks_of(symbol.path, [signature])
-        kind = f"{symbol.kind} declaration" if symbol.is_declaration else symbol.kind
-        lines = t'<span class="ci-day">{extent(symbol.start_line, symbol.end_line)}</span>'
-        return [t'<span class="ci-whole">{named(symbol)}</span>', faint(kind), lines, mono(coloured(signature, looks))]
+    listed = {(symbol.home, symbol.path, symbol.qualname) for symbol in found}
+
+    def row(symbol: Symbol, width: int) -> object:
+        """Indented under its owner if that is listed, and otherwise followed by its full name."""
+        owners = accumulate(symbol.qualname.split(".")[:-1], "{}.{}".format)
+        depth = sum((symbol.home, symbol.path, owner) in listed for owner in owners)
+        text = "  " * depth + shortened(" ".join(symbol.signature.split()) or symbol.name, 200)
+        [looks] = looks_of(symbol.path, [text])
+        about = [
+            symbol.kind,
+            *["declaration"] * symbol.is_declaration,
+            *[symbol.qualname] * (not depth and "." in symbol.qualname),
+        ]
+        gutter = link(link_to(symbol, symbol.line), f"{symbol.line:>{width}}")
+        return _line(gutter, [coloured(text, looks), _aside(" ".join(about))])
 
     def draw(some: Sequence[Symbol]) -> Iterator[Markup]:
-        return (file_card(run[0], table(run, cells, "symbol", shown=MOST)) for run in by_file(some))
+        for run in by_file(some):
+            width = _width(symbol.line for symbol in run)
+            yield file_card(run[0], markup(t"<pre>{(row(symbol, width) for symbol in run)}</pre>"), run[0].line)
 
     return fold(found, draw, "symbol")
 

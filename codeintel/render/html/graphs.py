@@ -15,7 +15,7 @@ from codeintel.render.html.blocks import OPEN, doubt, drawer, faint, mono, named
 from codeintel.render.labels import link_to
 from codeintel.render.markup import Markup, link, markup
 
-_NODES = 24
+_NODES = 22
 _MOST_SITES = 5
 
 

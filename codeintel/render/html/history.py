@@ -25,29 +25,32 @@ def body(commit: Commit) -> Markup:
     return prose(shortened(commit.message.partition("\n\n")[2].strip("\n"), _LONGEST_MESSAGE))
 
 
-def story[T](
+def stops[T](
     items: Sequence[T],
     commit: Callable[[T], Commit],
     details: Callable[[T], object] = lambda _: None,
     lines: Callable[[T], int] = lambda _: 1,
     shown: int = 15,
 ) -> Markup:
-    """A timeline, and under it each commit as a stop on a line."""
+    """Each commit as a stop on a line."""
     several = len({commit(item).repo for item in items}) > 1
 
     def stop(item: T) -> object:
         event = headline(commit(item), repo=several)
         return t'<div class="ci-stop"><div class="ci-event">{event}</div>{details(item)}</div>'
 
-    listed = fold(items, lambda some: map(stop, some), "commit", lines, shown)
-    return markup([timeline([commit(item).date for item in items]) if items else None, listed])
+    return fold(items, lambda some: map(stop, some), "commit", lines, shown)
+
+
+def headlines(found: Sequence[Commit]) -> Markup:
+    return stops(found, lambda commit: commit)
 
 
 def commits(found: Sequence[Commit]) -> Markup:
     if len(found) > 1:
-        return story(found, lambda commit: commit)
+        return markup([timeline([commit.date for commit in found]), headlines(found)])
     paths = table(found[0].files, lambda path: [mono(path)], "file")
-    return story(found, lambda commit: commit, lambda commit: [body(commit), paths])
+    return stops(found, lambda commit: commit, lambda commit: [body(commit), paths])
 
 
 def changes(found: Sequence[Change]) -> Markup:
@@ -55,7 +58,8 @@ def changes(found: Sequence[Change]) -> Markup:
         message = body(change.commit)
         return [drawer("Message", message) if message and len(found) > 1 else message, diffs.diff(change.diff)]
 
-    return story(found, lambda c: c.commit, details, lambda c: 1 + sum(map(diffs.length, c.diff.files)), 45)
+    listed = stops(found, lambda c: c.commit, details, lambda c: 1 + sum(map(diffs.length, c.diff.files)), 45)
+    return markup([timeline([change.commit.date for change in found]), listed])
 
 
 def blame(runs: Sequence[Blame]) -> Markup:

@@ -76,7 +76,10 @@ def _body(value: object) -> Markup:
     if type(value) in _ONE:
         return _ONE[type(value)](value)
     items = value.items if isinstance(value, Results) else [value]
-    return _MANY.get(type(items[0]), reports.any_rows)(items) if items else Markup()
+    if not items:
+        return Markup()
+    kind = type(items[0])
+    return _MANY[kind](items) if kind in _MANY else reports.any_rows(items)
 
 
 @cache

@@ -45,9 +45,7 @@ def symbol_context(context: SymbolContext) -> Markup:
             section("Constants", code.symbols(context.constants)),
             section("Callers", uses(context.callers, "caller")),
             section("Tests", uses(context.tests, "test")),
-            section(
-                "Last change", history.story([context.last_change] if context.last_change else [], lambda one: one)
-            ),
+            section("Last change", history.headlines([context.last_change] if context.last_change else [])),
             section("Other definitions", code.symbols(context.rivals)),
         ]
     )
@@ -62,34 +60,36 @@ def overview(view: Overview) -> Markup:
             section("Imports", note(mono(some(view.imports, 200)))) if view.imports else None,
             section("Contents", files(view.entries)),
             section("Symbols", code.symbols(view.symbols)),
-            section("Latest commits", history.story(view.commits, lambda one: one)),
+            section("Latest commits", history.headlines(view.commits)),
         ]
     )
 
 
 def files(found: Sequence[Located]) -> Markup:
     several = len({file.home for file in found}) > 1
-    most = max((file.hits for file in found if isinstance(file, Count)), default=0) or 1
 
-    def cells(file: Located) -> list[object]:
-        name = [faint(f"{file.repo} / ") if several else None, place(file)]
-        if isinstance(file, Count):
-            return [name, file.hits, bar(file.hits / most)]
-        return [[name, mono("/") if isinstance(file, Entry) and file.is_dir else None]]
+    def name(file: Located) -> list[object]:
+        slash = mono("/") if isinstance(file, Entry) and file.is_dir else None
+        return [faint(f"{file.repo} / ") if several else None, place(file), slash]
 
-    return table(found, cells, noun_for(found[0]) if found else "")
+    def draw(some: Sequence[Located]) -> object:
+        width = max(len(file.path) + len(file.repo) * several for file in some) + 4
+        return t'<div class="ci-columns" style="column-width:{width}ch">{(t"<div>{name(f)}</div>" for f in some)}</div>'
+
+    if counts := [file for file in found if isinstance(file, Count)]:
+        most = max(count.hits for count in counts) or 1
+        return table(counts, lambda count: [name(count), count.hits, bar(count.hits / most)], "file")
+    return fold(found, draw, noun_for(found[0]), shown=40) if found else Markup()
 
 
 def outcomes(found: Sequence[Outcome]) -> Markup:
     def one(outcome: Outcome) -> object:
         state = "failed" if outcome.error else counted(len(outcome.hits), "hit")
         state += f", and {outcome.repeats:,} listed above" * bool(outcome.repeats)
-        title = t'<div class="ci-section"><b>{mono(outcome.query)}</b> {faint(state)}</div>'
-        return [title, code.hits(outcome.hits)]
+        title = t'<div class="ci-section"><code><b>{outcome.query}</b></code> {faint(state)}</div>'
+        return [title, outcome.error and note(outcome.error), code.hits(outcome.hits)]
 
-    # A failure is never behind a click.
-    errors = (warning("failed", f"{outcome.query}: {outcome.error}") for outcome in found if outcome.error)
-    return markup([errors, fold(found, lambda some: map(one, some), "result", lambda o: 2 + len(o.hits), 60)])
+    return fold(found, lambda some: map(one, some), "result", lambda outcome: 2 + len(outcome.hits), 60)
 
 
 def health(found: Sequence[Health]) -> Markup:

@@ -7,7 +7,7 @@ from datetime import date, datetime
 from codeintel.model.errors import counted
 from codeintel.render.markup import Markup, markup
 
-_WIDTH, _HEIGHT, _MARGIN, _BARS = 720, 34, 30, 90
+_WIDTH, _HEIGHT, _MARGIN, _BARS = 900, 40, 34, 110
 _MOST_TICKS = 8
 
 
@@ -39,7 +39,7 @@ def timeline(dates: Sequence[datetime]) -> Markup:
     return markup(
         t'<svg class="ci-timeline" role="img" aria-label="Commits over time" viewBox="0 0 {_WIDTH} {_HEIGHT + 20}">'
         t"<g>{(bar(*pair) for pair in sorted(bars.items()))}</g>"
-        t'<g fill="currentColor" opacity=".65" font-size="10" text-anchor="middle">'
+        t'<g fill="currentColor" opacity=".65" font-size="11" text-anchor="middle">'
         t'<path d="M0 {_HEIGHT + 1}H{_WIDTH}" stroke="currentColor" opacity=".5"/>'
         t"{(tick(*pair) for pair in ticks[:: len(ticks) // (_MOST_TICKS + 1) + 1])}</g></svg>"
     )
