@@ -23,7 +23,7 @@ _COMMANDS = {
     "folder_map": "folders",
     "find_files": "files",
 }
-_GRAPHS = ("call_graph", "hierarchy", "dependency_map", "folder_map")
+_GRAPHS = ("call_graph", "hierarchy", "dependency_map", "folder_map", "impact")
 _LETTERS = {"regex": "-e", "word": "-w", "context": "-C", "glob": "-g", "language": "-t", "limit": "-n"}
 _EPILOG = """\
 Text that starts with a dash goes after --, as in: codeintel search -- '->next'
@@ -111,7 +111,7 @@ def _add_parameters(command: argparse.ArgumentParser, operation: codeintel.Opera
             settings["action"] = "append" if parameter.many else "store"
         letter = [_LETTERS[parameter.name]] if parameter.name in _LETTERS else []
         command.add_argument(*letter, "--" + parameter.name.replace("_", "-"), **settings)
-    if operation.name in ("symbol_context", "call_graph", "hierarchy"):
+    if operation.name in ("symbol_context", "call_graph", "hierarchy", "impact"):
         command.add_argument("--guesses", action="store_true", help="List the edges that match by name only.")
     if operation.name in _GRAPHS:
         _add_formats(command)

@@ -122,6 +122,10 @@ def _status(answer: object) -> int:
             found = bool(answer.edges or answer.external or answer.unresolved)
         case codeintel.Diff():
             found = bool(answer.files)
+        case codeintel.Changes():
+            found = bool(answer.commits or answer.symbols or answer.diff.files)
+        case codeintel.Impact():
+            found = bool(answer.changed or answer.callers or answer.tests)
         case _:
             found = bool(answer)
     return FOUND if found else NOTHING

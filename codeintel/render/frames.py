@@ -5,7 +5,9 @@ from typing import Any
 
 lazy import pandas
 
+from codeintel.model.changes import Impact
 from codeintel.model.errors import QueryError
+from codeintel.model.reports import SymbolContext
 from codeintel.model.serial import to_data
 from codeintel.render.extras import require
 from codeintel.render.records import columns, rows_of
@@ -24,5 +26,7 @@ def to_pandas(result: object, expected: type | None) -> pandas.DataFrame:
     frame = pandas.DataFrame(
         {name: pandas.Series([*map(one.of, rows)], dtype=_TYPES.get(one.type, object)) for name, one in plan.items()}
     )
+    if isinstance(result, SymbolContext | Impact):
+        frame["is_test"] = frame.index >= len(result.callers)
     frame.attrs["gaps"] = [*map(to_data, all_gaps(result))]
     return frame

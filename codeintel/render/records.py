@@ -9,6 +9,7 @@ from typing import Any, get_args, get_origin
 
 import attrs
 
+from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import Entry, File, Hit, Span, Symbol
 from codeintel.model.graphs import CallEdge, CallGraph, Dependency, DependencyMap, FolderDependency, FolderMap
 from codeintel.model.hierarchy import Hierarchy, Inheritance
@@ -60,6 +61,10 @@ def rows_of(result: object) -> tuple[type | None, Sequence[Any]]:
             return rows_of(result.diff)
         case SymbolContext():
             return CallEdge, [*result.callers, *result.tests]
+        case Changes():
+            return SymbolChange, result.symbols
+        case Impact():
+            return Affected, [*result.callers, *result.tests]
         case Overview():
             return (Entry, result.entries) if result.lines is None else (Symbol, result.symbols)
     return type(result), [result]

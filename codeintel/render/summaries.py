@@ -5,6 +5,7 @@ from typing import Any
 
 import attrs
 
+from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import Count, Entry, Excerpt, FileMatch, Hit, Located, Repo, Symbol
 from codeintel.model.errors import counted, some
 from codeintel.model.findings import Finding
@@ -28,7 +29,7 @@ from codeintel.render.style import Style, extent
 
 _LISTED = 3
 _NOUNS = {"Count": "file", "Entry": "item", "FileMatch": "file", "Health": "source", "Links": "file"}
-_NOUNS |= {"Activity": "repo", "CompileInfo": "command", "Outcome": "result"}
+_NOUNS |= {"Activity": "repo", "CompileInfo": "command", "Outcome": "result", "Change": "commit"}
 _CALLS = {"callers": "Callers of", "callees": "Calls from", "both": "Calls to and from"}
 _IMPORTS = {"uses": "Imports from", "used_by": "Importers of", "both": "Imports to and from"}
 _HEIRS = {"subtypes": "Subtypes of", "supertypes": "Supertypes of", "both": "Hierarchy of"}
@@ -51,7 +52,7 @@ def all_gaps(value: object) -> list[Gap]:
             inner = value if value and isinstance(value[0], Answer | Outcome) else ()
         case Outcome():
             inner = [value.hits]
-        case Change():
+        case Change() | Changes():
             inner = [value.diff]
         case SymbolContext():
             inner = [value.excerpt]
@@ -99,6 +100,16 @@ def summary(value: object) -> str:
         case Diff():
             ends = (value.base or "nothing")[: history.ID], value.head[: history.ID] if value.head else "working tree"
             return f"{' to '.join(ends)}: {_size(value)}"
+        case Changes():
+            sizes = counted(len(value.commits), "commit"), counted(len(value.symbols), "definition"), _size(value.diff)
+            return ", ".join(sizes)
+        case Impact():
+            uses = f"{counted(len(value.callers), 'caller')}, {counted(len(value.tests), 'test')}"
+            return f"Impact of {counted(len(value.changed), 'change')}: {uses}"
+        case SymbolChange():
+            return f"{value.status} {summary(value.symbol)} +{value.added} -{value.removed}"
+        case Affected():
+            return f"{value.symbol.qualname} ({value.certainty}): {shortened(value.reason, 100)}"
         case FileDiff():
             return f"{value.status} {history.changed(value, Style())}"
         case Hunk():

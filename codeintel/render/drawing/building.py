@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
+from codeintel.model.changes import Affected, Impact
 from codeintel.model.code import Certainty, Entry, Kind, Located, Symbol
 from codeintel.model.graphs import CallEdge, CallGraph, Dependency, DependencyMap, EdgeKind, FolderDependency, FolderMap
 from codeintel.model.hierarchy import Hierarchy, Inheritance, Relation
@@ -12,18 +13,26 @@ from codeintel.render.style import Style
 from codeintel.render.summaries import all_gaps, summary
 
 Edge = CallEdge | Inheritance | Dependency | FolderDependency
+Step = Edge | Affected
 _DOUBTS = {Certainty.POSSIBLE: (Stroke.DASHED, "possible"), Certainty.NAME_ONLY: (Stroke.DOTTED, "name only")}
 _SURE, _TYPES_ONLY = (Stroke.SOLID, ""), (Stroke.DASHED, "types only")
 
 
 def drawing_of(graph: object) -> Drawing:
     roots: Sequence[Located]
-    edges: Sequence[Edge]
+    edges: Sequence[Step]
     match graph:
         case CallGraph():
             roots, edges = [*graph.roots, *graph.to], graph.edges
         case Hierarchy() | DependencyMap() | FolderMap():
             roots, edges = graph.roots, graph.edges
+        case Impact():
+            reached = [*graph.callers, *graph.tests]
+            roots = [
+                *(change.symbol for change in graph.changed),
+                *(each.symbol for each in reached if not each.through),
+            ]
+            edges = [each for each in reached if each.through]
         case _:
             raise TypeError(f"A {type(graph).__name__} is not a graph.")
     places = dict.fromkeys([*roots, *(end for edge in edges for end in ends(edge))])
@@ -36,7 +45,9 @@ def drawing_of(graph: object) -> Drawing:
     return Drawing(summary(graph), tuple(map(node, places)), arrows, gaps, isinstance(graph, Hierarchy))
 
 
-def ends(edge: Edge) -> tuple[Located, Located]:
+def ends(edge: Step) -> tuple[Located, Located]:
+    if isinstance(edge, Affected):
+        return edge.symbol, edge.through[0]
     if isinstance(edge, CallEdge):
         return edge.caller, edge.callee
     return (edge.child, edge.parent) if isinstance(edge, Inheritance) else (edge.source, edge.target)
@@ -60,9 +71,12 @@ def _node(place: Located, style: Style, *, is_root: bool) -> Node:
     return Node((name or ".") + end, folder + slash, (path or ".") + end, link_to(place), is_root, facts)
 
 
-def _arrow(edge: Edge, node: Callable[[Located], Node]) -> Arrow:
+def _arrow(edge: Step, node: Callable[[Located], Node]) -> Arrow:
     start, end = map(node, ends(edge))
     facts: Facts
+    if isinstance(edge, Affected):
+        facts = {"certainty": str(edge.certainty), "reason": edge.reason, "sites": len(edge.sites)}
+        return Arrow(start, end, facts, *_DOUBTS.get(edge.certainty, _SURE), reason=edge.reason)
     if isinstance(edge, CallEdge | Inheritance):
         facts = {"kind": str(edge.kind), "certainty": str(edge.certainty), "reason": edge.reason}
         stroke, doubt = _DOUBTS.get(edge.certainty, _SURE)

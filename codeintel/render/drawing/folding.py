@@ -15,7 +15,8 @@ _SIBLINGS_PER_LEVEL = 6
 """So many of a node's neighbours come before the first of theirs, so that one hub does not fill the picture."""
 
 
-def folded(whole: Drawing, most: int | None) -> Drawing:
+def folded(whole: Drawing, most: int | None, guesses: int | None = None) -> Drawing:
+    """If it has to be folded, no more than `guesses` of the nodes that stay are there by a guess."""
     if most is not None and most < 1:
         raise QueryError(f"nodes must be at least 1; got {most}.")
     # Two imports of one file are one arrow.
@@ -28,7 +29,11 @@ def folded(whole: Drawing, most: int | None) -> Drawing:
             around[near].append((far, arrow))
     kept: set[Node] = set()
     room = most * _EDGES_PER_NODE
-    for node in _by_importance(around):
+    guessed = 0
+    for node, is_guess in _by_importance(around):
+        guessed += is_guess
+        if (is_guess and guesses is not None and guessed > guesses) or (arrows and not around[node]):
+            continue
         room -= sum(far in kept or far is node for far, _ in around[node])
         if len(kept) == most or (kept and room < 0):
             break
@@ -41,13 +46,13 @@ def folded(whole: Drawing, most: int | None) -> Drawing:
     return attrs.evolve(whole, nodes=nodes, arrows=drawn, hidden=hidden, folded=note)
 
 
-def _by_importance(around: Mapping[Node, Sequence[tuple[Node, Arrow]]]) -> Iterator[Node]:
-    """Outward from the roots: the surest and best connected first, and guesses last."""
+def _by_importance(around: Mapping[Node, Sequence[tuple[Node, Arrow]]]) -> Iterator[tuple[Node, bool]]:
+    """Outward from the roots: the surest and best connected first, and then the guesses, which are marked."""
     strokes, turn = list(Stroke), count()
     seen: set[Node] = set()
     waiting: list[tuple[bool, int, int, Node]] = []
     busiest = sorted(around, key=lambda node: -len(around[node]))
-    for starts in ([node for node in busiest if node.is_root], busiest):
+    for starts in ([node for node in busiest if node.is_root and around[node]], busiest):
         for rank, node in enumerate(starts):
             heappush(waiting, (False, rank, next(turn), node))
         while waiting:
@@ -55,7 +60,7 @@ def _by_importance(around: Mapping[Node, Sequence[tuple[Node, Arrow]]]) -> Itera
             if node in seen:
                 continue
             seen.add(node)
-            yield node
+            yield node, was_guess
             onward = [(far, arrow) for far, arrow in around[node] if far not in seen]
             onward.sort(key=lambda step: (strokes.index(step[1].stroke), -len(around[step[0]])))
             for rank, (far, arrow) in enumerate(onward, cost + _SIBLINGS_PER_LEVEL):

@@ -43,6 +43,20 @@ def drawer(title: object, content: object) -> Markup:
     return markup(t"<details><summary>{title}</summary>{content}</details>")
 
 
+def figure(svg: Markup, otherwise: str = "") -> Markup:
+    """An untrusted notebook drops the styles and the picture's tags, and would be left with a heap of its words."""
+    return markup(t'<div class="ci-figure" style="display:none">{svg}</div><div class="ci-stripped">{otherwise}</div>')
+
+
+def code_line(gutter: object, text: object, aside: object = None, look: str = "", name: str = "span") -> Markup:
+    """A line of a `pre`."""
+    after = t'<span class="ci-aside">  {aside}</span>' if aside else None
+    return markup(
+        t'<{name} class="ci-line {look}"><span class="ci-n">{gutter} </span><span class="ci-code">{text}</span>{after}'
+        t"\n</{name}>"
+    )
+
+
 def note(content: object) -> Markup:
     return markup(t'<div class="ci-note">{content}</div>')
 

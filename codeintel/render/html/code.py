@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 from codeintel.model.code import Excerpt, FileMatch, Hit, Located, Span, Symbol
 from codeintel.model.findings import Finding
 from codeintel.model.text import by_file, lines_of
-from codeintel.render.html.blocks import MOST, OPEN, bar, doubt, faint, file_card, fold, named, note, tag
+from codeintel.render.html.blocks import MOST, OPEN, bar, code_line, doubt, faint, file_card, fold, named, note, tag
 from codeintel.render.html.colouring import clip, coloured, looks_of
 from codeintel.render.labels import link_to, shortened
 from codeintel.render.markup import Markup, link, markup
@@ -24,23 +24,15 @@ def numbered(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = ()) 
         for number, text, looks in zip(run, texts, looks_of(file.path, texts), strict=True):
             hit = matched.get(number)
             spans: Sequence[Span] = hit.spans if hit and hit.text == text else ()
-            look = " ci-hit" * bool(hit and len(matched) < len(lines))
+            look = "ci-hit" * bool(hit and len(matched) < len(lines))
             look += " ci-apart" * bool(index and number == run[0] and len(matched) < len(lines))
             gutter = link(link_to(file, number) if hit or not hits else None, f"{number:>{width}}")
-            rows[number] = _line(gutter, [coloured(text, looks, spans), hit and _about(hit)], look)
+            rows[number] = code_line(gutter, coloured(text, looks, spans), hit and _about(hit), look)
     return rows
-
-
-def _line(gutter: Markup, content: object, look: str = "") -> Markup:
-    return markup(t'<span class="ci-line{look}"><span class="ci-n">{gutter} </span>{content}\n</span>')
 
 
 def _width(numbers: Iterable[int]) -> int:
     return max(4, len(str(max(numbers, default=0))))
-
-
-def _aside(content: object) -> Markup:
-    return markup(t'<span class="ci-aside">  {content}</span>')
 
 
 def _runs(numbers: Sequence[int]) -> Iterator[list[int]]:
@@ -48,7 +40,7 @@ def _runs(numbers: Sequence[int]) -> Iterator[list[int]]:
 
 
 def _about(hit: Hit) -> Markup:
-    return _aside([hit.symbol and hit.symbol.qualname, doubt(hit.certainty)]) if hit.certainty else Markup()
+    return markup([hit.symbol and hit.symbol.qualname, doubt(hit.certainty)] if hit.certainty else None)
 
 
 def listing(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = (), shown: int = OPEN) -> Markup:
@@ -99,7 +91,7 @@ def symbols(found: Sequence[Symbol]) -> Markup:
             *[symbol.qualname] * (not depth and "." in symbol.qualname),
         ]
         gutter = link(link_to(symbol, symbol.line), f"{symbol.line:>{width}}")
-        return _line(gutter, [coloured(text, looks), _aside(" ".join(about))])
+        return code_line(gutter, coloured(text, looks), " ".join(about))
 
     def draw(some: Sequence[Symbol]) -> Iterator[Markup]:
         for run in by_file(some):
@@ -118,7 +110,7 @@ def findings(found: Sequence[Finding]) -> Markup:
             finding.symbol and [named(finding.symbol), tag(finding.symbol.kind)],
             t' <span class="ci-right" title="confidence">{bar(finding.confidence)} {finding.confidence:.0%}</span>',
         ]
-        line = t'<pre><span class="ci-line ci-bare">{coloured(text, looks)}</span></pre>' if text else None
+        line = t'<pre class="ci-bare">{coloured(text, looks)}</pre>' if text else None
         return file_card(finding, [line, note(finding.reason)], finding.line, after)
 
     return fold(found, lambda some: map(one, some), "finding", lambda _: 3, 30)

@@ -6,7 +6,7 @@ from itertools import groupby, islice, pairwise, takewhile
 
 from codeintel.model.code import Span
 from codeintel.model.history import Diff, FileDiff, Hunk, Status
-from codeintel.render.html.blocks import MOST, card, faint, fold, mono, note, tag
+from codeintel.render.html.blocks import MOST, card, code_line, faint, fold, mono, note, tag
 from codeintel.render.html.colouring import clip, coloured
 from codeintel.render.markup import Markup, markup
 
@@ -27,7 +27,10 @@ def length(file: FileDiff) -> int:
 
 
 def counts(added: int, removed: int) -> Markup:
-    return markup(t'<span class="ci-added">+{added:,}</span> <span class="ci-removed">\N{MINUS SIGN}{removed:,}</span>')
+    return markup(
+        t'<span class="ci-counts"><span class="ci-added">+{added:,}</span> '
+        t'<span class="ci-removed">\N{MINUS SIGN}{removed:,}</span></span>'
+    )
 
 
 def _file(file: FileDiff) -> Markup:
@@ -54,11 +57,10 @@ def _rows(hunk: Hunk, width: int) -> Iterator[Markup]:
     old, new = hunk.old_start, hunk.new_start
     for index, line in enumerate(lines):
         is_old, is_new = not line.startswith("+"), not line.startswith("-")
-        gutter = f"{old if is_old else '':>{width}} {new if is_new else '':>{width}} "
+        gutter = f"{old if is_old else '':>{width}} {new if is_new else '':>{width}} {line[:1]}"
         old, new = old + is_old, new + is_new
-        name = "span" if is_old and is_new else "del" if is_old else "ins"
-        text = coloured(line, spans=[changed[index]] if index in changed else [])
-        yield markup(t'<{name} class="ci-line"><span class="ci-n">{gutter}</span>{text}\n</{name}>')
+        text = coloured(line[1:], spans=[changed[index]] if index in changed else [])
+        yield code_line(gutter, text, name="span" if is_old and is_new else "del" if is_old else "ins")
 
 
 def _changed_words(lines: Sequence[str]) -> Iterator[tuple[int, Span]]:
@@ -72,7 +74,7 @@ def _changed_words(lines: Sequence[str]) -> Iterator[tuple[int, Span]]:
             head = _shared(old, new)
             start, end = len("".join(head)), len("".join(_shared(old[len(head) :][::-1], new[len(head) :][::-1])))
             if len("".join(head).strip()) + end >= min(len(lines[index][1:].strip()) for index in pair) / 3:
-                yield from ((index, Span(1 + start, len(lines[index]) - end)) for index in pair)
+                yield from ((index, Span(start, len(lines[index]) - 1 - end)) for index in pair)
 
 
 def _shared(old: Sequence[str], new: Sequence[str]) -> list[str]:

@@ -1,12 +1,27 @@
 """Commits, blame and people."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 
+from codeintel.model.errors import some
 from codeintel.model.history import Blame, Change, Commit, Contributor
 from codeintel.render.history import ID
 from codeintel.render.html import diffs
-from codeintel.render.html.blocks import bar, day, drawer, faint, file_card, fold, mono, prose, table, tag
+from codeintel.render.html.blocks import (
+    MOST,
+    OPEN,
+    bar,
+    day,
+    drawer,
+    faint,
+    file_card,
+    fold,
+    mono,
+    note,
+    prose,
+    table,
+    tag,
+)
 from codeintel.render.html.code import numbered
 from codeintel.render.html.timeline import timeline
 from codeintel.render.labels import shortened
@@ -29,8 +44,6 @@ def stops[T](
     items: Sequence[T],
     commit: Callable[[T], Commit],
     details: Callable[[T], object] = lambda _: None,
-    lines: Callable[[T], int] = lambda _: 1,
-    shown: int = 15,
 ) -> Markup:
     """Each commit as a stop on a line."""
     several = len({commit(item).repo for item in items}) > 1
@@ -39,7 +52,7 @@ def stops[T](
         event = headline(commit(item), repo=several)
         return t'<div class="ci-stop"><div class="ci-event">{event}</div>{details(item)}</div>'
 
-    return fold(items, lambda some: map(stop, some), "commit", lines, shown)
+    return fold(items, lambda part: map(stop, part), "commit", shown=15)
 
 
 def headlines(found: Sequence[Commit]) -> Markup:
@@ -54,12 +67,21 @@ def commits(found: Sequence[Commit]) -> Markup:
 
 
 def changes(found: Sequence[Change]) -> Markup:
-    def details(change: Change) -> object:
-        message = body(change.commit)
-        return [drawer("Message", message) if message and len(found) > 1 else message, diffs.diff(change.diff)]
+    """Every commit has its line. The first diffs are open, later ones are behind a click, and the last are left out."""
+    lengths = (sum(map(diffs.length, change.diff.files)) for change in found)
+    starts = dict(zip(map(id, found), accumulate(lengths, initial=0), strict=False))
 
-    listed = stops(found, lambda c: c.commit, details, lambda c: 1 + sum(map(diffs.length, c.diff.files)), 45)
-    return markup([timeline([change.commit.date for change in found]), listed])
+    def details(change: Change) -> object:
+        message, files = body(change.commit), change.diff.files
+        size = diffs.counts(sum(file.added for file in files), sum(file.removed for file in files))
+        if starts[id(change)] >= 2 * MOST:
+            return note([size, " not shown here."])
+        if starts[id(change)] >= OPEN:
+            return drawer([size, " ", some(file.path for file in files)], [message, diffs.diff(change.diff)])
+        is_long = len(found) > 1 and message.count("\n") > 4
+        return [drawer("Message", message) if is_long else message, diffs.diff(change.diff)]
+
+    return markup([timeline([change.commit.date for change in found]), stops(found, lambda c: c.commit, details)])
 
 
 def blame(runs: Sequence[Blame]) -> Markup:
@@ -81,8 +103,8 @@ def blame(runs: Sequence[Blame]) -> Markup:
         code = [rows[number] for number in numbers]
         return t'<div class="ci-blame" style="--ci-new:{shade:.2f}">{who}<pre>{code}</pre></div>'
 
-    def draw(some: Sequence[int]) -> object:
-        return (block(owners[run[0]], run) for run in ([*run] for _, run in groupby(some, lambda n: owners[n].start)))
+    def draw(part: Sequence[int]) -> object:
+        return (block(owners[run[0]], run) for run in ([*run] for _, run in groupby(part, lambda n: owners[n].start)))
 
     scale = t' <span class="ci-right ci-faint">older <span class="ci-ages"></span> newer</span>'
     return file_card(runs[0], fold([*lines], draw, "line", shown=40), runs[0].start, scale)

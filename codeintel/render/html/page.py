@@ -6,6 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import Count, Entry, Excerpt, File, FileMatch, Hit, Symbol
 from codeintel.model.findings import Finding, Findings
 from codeintel.model.graphs import (
@@ -22,7 +23,7 @@ from codeintel.model.hierarchy import Hierarchy, Inheritance
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, FileDiff, Hunk
 from codeintel.model.reports import Conversation, Health, Outcome, Overview, SymbolContext
 from codeintel.model.results import Gap, Results
-from codeintel.render.html import code, diffs, graphs, history, reports
+from codeintel.render.html import changes, code, diffs, graphs, history, reports
 from codeintel.render.html.blocks import prose
 from codeintel.render.markup import Markup, markup
 from codeintel.render.summaries import all_gaps, summary
@@ -31,6 +32,8 @@ from codeintel.render.summaries import all_gaps, summary
 _ONE: dict[type, Callable[[Any], Markup]] = {
     **dict.fromkeys([CallGraph, Hierarchy, DependencyMap, FolderMap], graphs.graph),
     CallPath: lambda path: graphs.edges(path.edges),
+    Changes: changes.changes,
+    Impact: changes.impact,
     Diff: diffs.diff,
     SymbolContext: reports.symbol_context,
     Overview: reports.overview,
@@ -47,6 +50,8 @@ _MANY: dict[type, Callable[[Any], Markup]] = {
     Import: graphs.imports,
     Commit: history.commits,
     Change: history.changes,
+    SymbolChange: changes.symbols,
+    Affected: changes.affected,
     Blame: history.blame,
     Contributor: history.contributors,
     FileDiff: diffs.files,

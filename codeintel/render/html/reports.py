@@ -9,6 +9,7 @@ from codeintel.model.errors import counted, some
 from codeintel.model.graphs import CallEdge
 from codeintel.model.reports import Conversation, Health, Outcome, Overview, SymbolContext
 from codeintel.model.results import Gap
+from codeintel.render.graphs import absent
 from codeintel.render.html import code, graphs, history
 from codeintel.render.html.blocks import (
     bar,
@@ -36,7 +37,7 @@ def symbol_context(context: SymbolContext) -> Markup:
         def cells(edge: CallEdge) -> list[object]:
             return [[named(edge.caller), graphs.as_value(edge)], graphs.sites(edge.sites), graphs.why(edge)]
 
-        return table(edges, cells, noun, shown=8) or note("None found.")
+        return table(edges, cells, noun, shown=8) or note(f"None {absent(context)}.")
 
     return markup(
         [
