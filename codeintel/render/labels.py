@@ -37,7 +37,7 @@ def gap_text(gap: Gap) -> str:
 
 def safe_url(url: str | None) -> str | None:
     """A server chooses its files' addresses, and `javascript:` is one."""
-    return url if url and re.fullmatch(r'(?i)(https?|file)://[^\x00-\x20"<>\\]*', url) else None
+    return url if url and url.isprintable() and re.fullmatch(r'(?i)(https?|file)://[^ "<>\\]*', url) else None
 
 
 def link_to(value: Located, line: int | None = None) -> str | None:

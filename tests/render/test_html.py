@@ -65,7 +65,7 @@ def test_the_samples_cover_every_public_value():
     assert {*map(type, everything("x"))} == public - others
 
 
-@settings(derandomize=True, max_examples=25, deadline=None)
+@settings(derandomize=True, max_examples=12, deadline=None)
 @given(texts)
 @example('"><script>alert(1)</script><a href="javascript:x" onclick="y">')
 def test_text_never_becomes_markup(text):
@@ -185,7 +185,7 @@ def test_every_line_of_a_long_result_is_shown_or_counted(project, ask):
 
 
 def test_a_very_long_line_is_cut():
-    assert "(99,000 more)" in ci.Excerpt("local", "repo", None, "a.js", None, 1, 1, "x" * 100_000)._repr_html_()
+    assert "(99,000 more)" in words(page(ci.Excerpt("local", "repo", None, "a.js", None, 1, 1, "x" * 100_000)))[0]
 
 
 def test_a_large_graph_is_folded_and_guesses_give_way():

@@ -8,7 +8,9 @@ from codeintel.render.drawing.folding import folded
 from codeintel.render.drawing.shapes import Stroke
 
 # A label is read as Markdown, HTML, maths and icon names, so only what means nothing in any of them stays as it is.
-_SPECIAL = re.compile(r"[^\w ./,]|(?<![^\W_])_|_(?![^\W_])|(?<=\d)\.(?= )|^ | $")
+_SPECIAL = re.compile(r"[^\w ./,]|(?<![^\W_])_|_(?![^\W_])|(?<=\d)\.(?= )|(?<=direction) |^ | $")
+# Mermaid 11 still acts on these once it has decoded them, unless something invisible parts them.
+_JOINTS = re.compile(r"(?<=\$)(?=\$)|(?<=\\)(?=n)|(?<=:)(?=fa-)|(?<=\ufb02)(?=°)|(?<=¶)(?=ß)")
 
 
 def to_mermaid(graph: object, most: int | None) -> str:
@@ -26,4 +28,6 @@ def to_mermaid(graph: object, most: int | None) -> str:
 
 
 def _label(lines: Iterable[str]) -> str:
-    return f'"{"<br>".join(_SPECIAL.sub(lambda found: f"#{ord(found[0])};", line) for line in lines) or " "}"'
+    parted = (_JOINTS.sub("\N{WORD JOINER}", line) for line in lines)
+    label = "<br>".join(_SPECIAL.sub(lambda found: f"#{ord(found[0])};", line) for line in parted)
+    return f'"{label or " "}"'
