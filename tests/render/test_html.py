@@ -134,6 +134,15 @@ def test_reprs_are_short(code):
     assert repr(code.read("harbor/pool.py", rev="v1.0")) == "<Excerpt harbor/harbor/pool.py@v1.0:1-19>"
 
 
+def test_a_cursor_notices_a_change_that_a_repr_does_not_show():
+    def hits(end):
+        return ci.Results.whole(ci.Hit("local", "r", None, "a", None, n, "x" * 100 + end, ()) for n in range(1, 200))
+
+    [cursor] = re.findall(r"cursor=([\w~.-]+)", ci.fit(hits("old"), 4096))
+    with pytest.raises(ci.QueryError, match="changed"):
+        ci.fit(hits("new"), 4096, cursor=cursor)
+
+
 def test_hits_are_marked_and_coloured(code):
     shown = page(code.search("acquire(", language="python", skip="tests"))
     assert words(shown, ".//mark") == ["acquire("] * 2

@@ -51,9 +51,11 @@ def figure(svg: Markup, otherwise: str = "") -> Markup:
 def code_line(gutter: object, text: object, aside: object = None, look: str = "", name: str = "span") -> Markup:
     """A line of a `pre`."""
     after = t'<span class="ci-aside">  {aside}</span>' if aside else None
+    # Inline, since with no style sheet a deleted line would be struck out.
+    plain = t' style="text-decoration:none"' if name != "span" else None
     return markup(
-        t'<{name} class="ci-line {look}"><span class="ci-n">{gutter} </span><span class="ci-code">{text}</span>{after}'
-        t"\n</{name}>"
+        t'<{name} class="ci-line {look}"{plain}><span class="ci-n">{gutter} </span>'
+        t'<span class="ci-code">{text}</span>{after}\n</{name}>'
     )
 
 
