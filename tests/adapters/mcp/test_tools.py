@@ -7,9 +7,11 @@ import mcp
 import pytest
 
 import codeintel
+from tests.adapters.mcp.conftest import over_both
 
 CORE = {
     "search": ({"text": "no free berth"}, "harbor/harbor/pool.py\n14:raise"),
+    "explore_repository": ({"query": "When is there no free berth?", "max_results": 1}, "harbor/pool.py"),
     "find_files": ({"pattern": "ring."}, "harbor/native/: ring.c, ring.h"),
     "list": ({}, "./: beacon/, harbor/"),
     "read": ({"path": "Pool.acquire"}, "12:    def acquire(self, ship):"),
@@ -33,6 +35,9 @@ OTHERS = {
     "definitions": ({"name": "acquire"}, "12-16 Pool.acquire"),
     "references": ({"name": "Pool.acquire"}, "7:return pool.acquire(ship)"),
     "show": ({"rev": "next", "repo": "harbor"}, "+MAX_BERTHS = 16"),
+    "what_changed": ({"base": "main", "rev": "next", "repo": "harbor"}, "MAX_BERTHS"),
+    "symbol_history": ({"name": "Pool.acquire"}, "Add the berth pool"),
+    "impact": ({"rev": "next", "repo": "harbor"}, "MAX_BERTHS"),
     "refs": ({"repo": "harbor"}, "branch next"),
     "contributors": ({"repo": "harbor"}, "Author One <one@example.com>"),
     "health": ({}, "local: ok"),
@@ -53,7 +58,8 @@ async def test_every_tool_answers_in_text_and_in_json(serve, corpus):
 
 
 def test_all_has_every_method():
-    assert {operation.name for operation in codeintel.operations()} - {*CORE, *OTHERS} == {"ls", "stream", "folder_map"}
+    others = {"ls", "explore", "stream", "folder_map"}
+    assert {operation.name for operation in codeintel.operations()} - {*CORE, *OTHERS} == others
 
 
 async def test_core_is_the_default_and_joins_methods(serve, corpus):
@@ -63,6 +69,10 @@ async def test_core_is_the_default_and_joins_methods(serve, corpus):
         assert "Author Two: Release berths\n" in await agent.ask("diff", commit="5d6e6781b1", base="HEAD")
         assert "Author One <one@example.com>: " in await agent.ask("history", peek=True, repo="harbor")
         assert "leave out author" in await agent.refused("history", peek=True, author="One")
+        story = await agent.ask("history", symbol="acquire", path="harbor/pool.py", repo="harbor", peek=False)
+        assert "+    def acquire(self, ship):" in story
+        assert "leave out since" in await agent.refused("history", symbol="acquire", since="7d")
+        assert "max_results must" in await agent.refused("explore_repository", query="berth", max_results=0)
         assert "either" in await agent.refused("diff", commit="main", base="next")
         # An option that core does not list is still taken.
         assert await agent.ask("find_files", pattern="ring", language="go") == "Nothing found."
@@ -70,6 +80,7 @@ async def test_core_is_the_default_and_joins_methods(serve, corpus):
             await agent.ask("health")
 
 
+@over_both
 async def test_m1_m2_schemas_are_flat_and_few(serve):
     async with serve(GROK, *EVERYTHING) as agent:
         tools = await agent.tools()
@@ -109,6 +120,9 @@ def test_a_source_is_offered_only_what_it_can_serve(corpus):
         "diff",
         "show",
         "contributors",
+        "what_changed",
+        "symbol_history",
+        "impact",
     }
 
 
@@ -149,11 +163,18 @@ async def test_more_sources_add_no_tools_and_those_that_are_down_are_gaps(serve,
         assert "14:" in await agent.ask("read", path="local/harbor/harbor/pool.py:14")
 
 
-async def test_m2_every_kind_of_server_at_once_fits_and_one_tool_is_not_read_only(serve):
+@over_both
+async def test_m2_every_kind_of_server_at_once_fits_and_two_tools_are_not_read_only(serve):
     others = ("-s", "sourcegraph+http://127.0.0.1:9/sg", "-s", "zoekt+http://127.0.0.1:9/zoekt")
-    async with serve(GROK, *others, *EVERYTHING) as agent:
+    async with serve(GROK, *others, *EVERYTHING, "--toolset", "code", "--notes") as agent:
         tools = await agent.tools()
+        # What is left off the list is still taken.
+        assert "count" not in tools
+        assert "needs the argument text" in await agent.refused("count")
     assert {"opengrok_query", "sourcegraph_query", "zoekt_query"} <= tools.keys()
     assert len(tools) <= 40
     assert max(len(f"mcp__codeintel__{name}") for name in tools) <= 60
-    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == ["sourcegraph_deep_search"]
+    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == [
+        "sourcegraph_deep_search",
+        "notes",
+    ]
