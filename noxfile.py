@@ -61,7 +61,7 @@ def schemas(session: nox.Session) -> None:
 def bench(session: nox.Session) -> None:
     """`nox -s bench -- NAME ...` runs one of the benchmarks that docs/benchmarks.md describes."""
     which, *arguments = session.posargs or ["local"]
-    install(session, "bench", project=".[mcp,rg]")
+    install(session, "bench", project=".[mcp,rg,viz]")
     session.run("python", "-m", f"tests.benchmarks.{which}", *arguments)
 
 

@@ -55,7 +55,7 @@ def test_every_link_leads_to_a_page_and_a_heading():
     for page, text in PAGES.items():
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             target = (ROOT if page == "README.md" else ROOT / "docs") / (path or page)
-            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8", "replace").lower())
             assert not anchor or anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], page
 
 

@@ -3,12 +3,13 @@
 import attrs
 
 from codeintel.model.code import Certainty, Hit, Symbol
+from codeintel.model.display import Graph, Table, Value
 from codeintel.model.history import Commit, Diff, Status
 from codeintel.model.results import Answer, Gap, distinct
 
 
 @attrs.frozen
-class SymbolChange:
+class SymbolChange(Value):
     """How a definition differs between two versions. A file stands for its lines that are in no definition."""
 
     symbol: Symbol
@@ -25,7 +26,7 @@ class SymbolChange:
 
 
 @attrs.frozen
-class Changes(Answer):
+class Changes(Answer, Table):
     """All that happened between a commit and a later state."""
 
     commits: tuple[Commit, ...]
@@ -36,7 +37,7 @@ class Changes(Answer):
 
 
 @attrs.frozen
-class Affected:
+class Affected(Value):
     """A definition that reaches a changed one."""
 
     symbol: Symbol
@@ -50,7 +51,7 @@ class Affected:
 
 
 @attrs.frozen
-class Impact(Answer):
+class Impact(Answer, Graph):
     origin: str
     repo: str
     base: str | None

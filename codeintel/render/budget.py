@@ -213,7 +213,7 @@ def _place(answer: object, within: str) -> Place:
 def _mark(answer: object, index: int) -> int:
     """Tells whether a cursor's place still lies between the same two items."""
     items = parts_of(answer).items
-    return zlib.crc32(repr((len(items), items[max(index - 1, 0) : index + 1])).encode()) % 1_000_000
+    return zlib.crc32(ascii(to_json([len(items), *items[max(index - 1, 0) : index + 1]])).encode()) % 1_000_000
 
 
 def _repeat(cursor: str) -> str:

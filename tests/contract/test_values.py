@@ -14,6 +14,7 @@ QUESTIONS = {
     "count": (Results[ci.Count], lambda code: code.count("berth")),
     "search_and_read": (Results[ci.Excerpt], lambda code: code.search_and_read("acquire")),
     "batch_search": (Results[ci.Outcome], lambda code: code.batch_search(["berth", "("], regex=True, limit=2)),
+    "explore": (ci.Findings, lambda code: code.explore("where is a berth acquired?")),
     "repos": (Results[ci.Repo], lambda code: code.repos()),
     "find_files": (Results[ci.File], lambda code: code.find_files("odd")),
     "ls": (Results[ci.Entry], lambda code: code.ls("odd")),
