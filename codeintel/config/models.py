@@ -67,7 +67,12 @@ class Provider:
         return Address.of(_URLS[self.kind] if self.url is None else str(self.url))
 
     def fetch_key(self) -> str | None:
-        key = self.key() if callable(self.key) else self.key
+        try:
+            key = self.key() if callable(self.key) else self.key
+        except ConfigError:
+            raise
+        except Exception as error:  # Its text may hold the key.
+            raise ConfigError(f"key is a function that raised {type(error).__name__}.") from error
         if key is not None and not (isinstance(key, str) and re.fullmatch(r"\s*[!-~]+\s*", key)):
             raise ConfigError("key must be printable ASCII, with no space in it.")
         return key and key.strip()
@@ -106,7 +111,8 @@ def models_in(config: Path, table: Any) -> Models | None:
     for index, one in enumerate(listed):
         with naming(f".providers[{index}]."):
             key = stored(config, "key", one["key"]) if "key" in one else None
-            providers.append(Provider(**{"kind": None, "models": None, **_known(Provider, one), "key": key}))
+            kind = str(one.get("kind", "")).strip().lower()
+            providers.append(Provider(**{"models": None, **_known(Provider, one), "kind": kind, "key": key}))
     with naming("."):
         settings = {**_known(Models, table), "providers": providers}
         return Models(**settings) if providers else None

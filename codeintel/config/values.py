@@ -1,6 +1,7 @@
 """Paths, text and secrets, as a config file gives them."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,6 +15,8 @@ from codeintel.model.errors import ConfigError
 from codeintel.model.text import decode
 
 LARGEST = 2**20
+_VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+")
+"""Errors name a variable that is not set. Other text in its place may be the secret itself, so it is never repeated."""
 _STORES = '{ env = "NAME" }, { file = "PATH" } or { keychain = "NAME" }'
 
 
@@ -31,6 +34,8 @@ def stored(config: Path, key: str, value: Any, *, is_secret: bool = True) -> Cal
     """A function that fetches some text from where `value` says that it is."""
     fetch: Callable[[], str]
     match list(value.items()) if isinstance(value, dict) else None:
+        case [("env", str(variable))] if variable not in os.environ and not _VARIABLE.fullmatch(variable):
+            raise ConfigError(f"{key}.env must be a variable's name, like API_KEY: not its value, and with no $.")
         case [("env", str(variable))]:
             fetch, place = lambda: os.environ.get(variable, ""), f"the variable {variable}"
         case [("file", path)]:

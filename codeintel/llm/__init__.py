@@ -14,8 +14,7 @@ from codeintel.model.findings import Findings
 from codeintel.model.results import Gap, GapKind
 lazy from codeintel.config import Config, Models
 lazy from codeintel.llm.review import Reviews
-
-_INSTALL = "Install the llm extra: pip install 'codeintel-sdk[llm]'"
+lazy from codeintel.render.extras import how_to_install
 
 
 class ModelStage:
@@ -48,7 +47,8 @@ class ModelStage:
             # It takes about a second, in which the event loop has other calls to serve.
             await asyncio.to_thread(import_module, "codeintel.llm.review")
         except ImportError:
-            gap = Gap(GapKind.UNAVAILABLE, code.backend.name, "No model was asked, as a package is missing.", _INSTALL)
+            missing = "No model was asked, as the llm extra is missing."
+            gap = Gap(GapKind.UNAVAILABLE, code.backend.name, missing, how_to_install("llm"))
             return attrs.evolve(found, gaps=(*found.gaps, gap))
         self._reviews = self._reviews or Reviews(self._models)
         is_promising = is_sure or confidence >= self._models.search_below

@@ -1,18 +1,17 @@
 """A model's verdict, less what does not hold: it may cite only lines that it was shown and that the source has."""
 
-import re
 from collections.abc import Sequence
 
 import attrs
 
 from codeintel.client import Client
 from codeintel.llm.conversation import Place, Verdict, WrittenVerdict
+from codeintel.llm.mentions import Cited, cited, full_path
 from codeintel.llm.tools import Tools
 from codeintel.model.code import Excerpt, File
 from codeintel.model.errors import NotFound, QueryError, counted, some
 from codeintel.model.findings import Finding
 from codeintel.model.text import LONGEST_LINE
-from codeintel.query.languages import language_of
 from codeintel.render.style import extent
 from codeintel.transport.tasks import each
 
@@ -22,9 +21,6 @@ _LONGEST_REASON = 200
 _LONGEST_SENTENCE = 1000
 _CHOSEN = 0.5
 """The least confidence of a place that a model chose. It is nominal: no hit rate has been measured for it."""
-_RANGE = r"L?(\d{1,12})(?: ?[-\u2013] ?L?(\d{1,12}))?"
-_LINES = re.compile(rf"(?::|#(?=L)|`?,? \(?lines? )({_RANGE}(?:, ?{_RANGE}(?=[],;)]))*)")
-"""What follows a path in a citation."""
 
 
 @attrs.define
@@ -44,7 +40,7 @@ class Citations:
         given = verdict.answer[:_MOST] if isinstance(verdict, WrittenVerdict) else []
         sentences = [" ".join(text.split()) for text in given if len(text) <= _LONGEST_SENTENCE]
         kept = [text for text in sentences if await self._holds(text)]
-        return " ".join(kept) if any(map(self._cited, kept)) else None
+        return " ".join(kept) if any(cited(text, self.tools.shown) for text in kept) else None
 
     @property
     def complaint(self) -> str:
@@ -54,7 +50,7 @@ class Citations:
         )
 
     async def _finding(self, place: Place) -> Finding | None:
-        if not (whole := await self._checked(place.path, place.start, place.end)):
+        if not (whole := await self._checked(Cited(place.path, place.start, place.end))):
             return None
         lines = await self.code.read(File(*whole.where), start=place.start, end=place.end, expand=True)
         symbol = lines.symbol if lines.symbol and place.end <= lines.symbol.end_line else None
@@ -67,11 +63,12 @@ class Citations:
         return attrs.evolve(finding, confidence=max([_CHOSEN, *ranked]))
 
     async def _holds(self, text: str) -> bool:
-        return all([await self._checked(*citation) for citation in self._cited(text)])
+        return all([await self._checked(citation) for citation in cited(text, self.tools.shown)])
 
-    async def _checked(self, path: str, start: int, end: int) -> Excerpt | None:
+    async def _checked(self, citation: Cited) -> Excerpt | None:
         """The whole file, if the citation holds."""
-        file, shown = self.tools.shown.get(self._label(path), (None, []))
+        path, start, end = citation
+        file, shown = self.tools.shown.get(full_path(path, self.tools.shown), (None, []))
         if file and 1 <= start <= end and any(first <= end and start <= last for first, last in shown):
             try:
                 if end <= (whole := await self.tools.open(file)).end:
@@ -81,34 +78,13 @@ class Citations:
         self.dropped.append(f"{path}:{extent(start, end)}")
         return None
 
-    def _label(self, path: str) -> str:
-        """Models often shorten a path to its end."""
-        path = path.removeprefix("./")
-        longer = [label for label in self.tools.shown if label.endswith(f"/{path}")]
-        return longer[0] if len(longer) == 1 and path not in self.tools.shown else path
-
-    def _cited(self, text: str) -> list[tuple[str, int, int]]:
-        cited = []
-        for match in _LINES.finditer(text):
-            before = text[: match.start()]
-            word = re.split(r"[\s\[(`'\"*,;]", before)[-1]
-            # A path may hold spaces and brackets, so those that were shown are tried first.
-            ends = (label for label in self.tools.shown if before.endswith(label) and len(label) >= len(word))
-            path = max(ends, key=len, default=word)
-            if self._label(path) in self.tools.shown or _is_path(path, before):
-                cited += [(path, int(start), int(end or start)) for start, end in re.findall(_RANGE, match[1])]
-        return cited
-
-
-def _is_path(word: str, before: str) -> bool:
-    """Unlike the `localhost` of `localhost:8080`, or the start of a slice."""
-    is_bracketed = re.search(r"(^|\s)\[[^]]*$", before) and re.search(r"[^\W\d]", word)
-    return "://" not in word and bool("/" in word or language_of(word) or is_bracketed)
-
 
 def apart(findings: Sequence[Finding], others: Sequence[Finding] = ()) -> list[Finding]:
     """The findings without repeats, then those of the others that touch none of them."""
-    kept = [one for index, one in enumerate(findings) if not any(_overlap(one, other) for other in findings[:index])]
+    kept: list[Finding] = []
+    for finding in findings:
+        if not any(_overlap(finding, other) for other in kept):
+            kept.append(finding)
     return [*kept, *(other for other in others if not any(_overlap(one, other) for one in kept))]
 
 

@@ -17,12 +17,13 @@ from codeintel.config import Models, Provider
 from codeintel.llm.providers import open_model
 from codeintel.model.errors import ConfigError
 from codeintel.model.results import GapKind
+from codeintel.render.extras import how_to_install
 
 _LONGEST_REST = 3600
 """Seconds, however long a server asks for."""
 _REASONS: dict[type[Exception], str] = {
     TimeoutError: "it did not reply in time",
-    ImportError: "its SDK is missing: pip install 'codeintel-sdk[llm]'",
+    ImportError: f"its SDK is missing. {how_to_install('llm')}",
     exceptions.ModelAuthenticationError: "it refused the key",
     exceptions.ModelQuotaExceededError: "its quota is spent",
     exceptions.ModelRateLimitError: "it limits the rate of requests",
@@ -67,6 +68,9 @@ class Failover:
     def current(self) -> Choice:
         return self._left[0]
 
+    def with_failures(self, message: str) -> str:
+        return " ".join([message, *self.failures])
+
     async def ask(
         self, messages: Sequence[ModelMessage], offered: ModelRequestParameters, settings: ModelSettings
     ) -> ModelResponse:
@@ -97,7 +101,7 @@ class Failover:
                     asked = min(getattr(error, "retry_after", None) or 0, _LONGEST_REST)
                     choice.rests_until = monotonic() + max(self._cooldown, asked)
                 self.pass_over(choice.trouble)
-        raise Stopped(GapKind.UNAVAILABLE, f"No model could answer. {' '.join(self.failures)}")
+        raise Stopped(GapKind.UNAVAILABLE, "No model could answer.")
 
     def pass_over(self, reason: str) -> None:
         """Leave the current model out of the rest of this question."""

@@ -84,22 +84,22 @@ class Reviews:
         def note(kind: GapKind, message: str, remedy: str = "") -> None:
             gaps.append(Gap(kind, code.backend.name, message, remedy))
 
-        key = question.strip(), repr(filters), answer, is_promising, *((f.where, f.line, f.end_line) for f in found)
-        attempt = None
+        attempt, closing = None, AsyncExitStack()
+        failover = Failover(self._choices, self._models, closing)
         try:
-            async with AsyncExitStack() as closing, asyncio.timeout(self._models.deadline):
-                failover = Failover(self._choices, self._models, closing)
-                if not (attempt := await self._recall(key, code, found, filters)):
-                    attempt = await _Attempt.of(code, found, filters)
+            async with closing, asyncio.timeout(self._models.deadline):
+                ranked = await _candidates(code, question, found, filters, limit)
+                places = ((one.where, one.line, one.end_line) for one in ranked)
+                key = question.strip(), repr(filters), answer, is_promising, *places
+                if not (attempt := await self._recall(key, code, ranked, filters)):
+                    attempt = await _Attempt.of(code, ranked, filters)
                     await self._ask(attempt, failover, question, answer, is_promising)
         except Stopped as stop:
-            note(*stop.args)
+            kind, message, remedy = stop.args
+            note(kind, failover.with_failures(message), remedy)
         except TimeoutError:
-            note(
-                GapKind.TIMEOUT,
-                f"The model did not finish in {self._models.deadline:g} s.",
-                "Raise deadline in [models].",
-            )
+            late = f"The model did not finish in {self._models.deadline:g} s."
+            note(GapKind.TIMEOUT, failover.with_failures(late), "Raise deadline in [models].")
         except Error as error:
             note(GapKind.UNAVAILABLE, f"The model's work could not be checked. {error}")
         else:
@@ -110,7 +110,7 @@ class Reviews:
             elif not (attempt.citations.dropped or attempt.tools.gaps):
                 self._memory[key] = _Memory(attempt.tools.calls, attempt.verdict, frozenset(attempt.tools.digests))
             if failover.failures:
-                note(GapKind.FALLBACK, f"{failover.current} answered. {' '.join(failover.failures)}")
+                note(GapKind.FALLBACK, failover.with_failures(f"{failover.current} answered."))
         if not attempt:
             return attrs.evolve(found, gaps=gaps)
         if attempt.citations.dropped:
@@ -138,3 +138,13 @@ class Reviews:
             await attempt.take(await conversation.run(prompt + _CHECK, CHECKING, 2))
         if not attempt.chosen:
             await attempt.take(await conversation.run(prompt + _SEARCH, SEARCHING, self._models.turns))
+
+
+async def _candidates(
+    code: Client, question: str, found: Findings, filters: Mapping[str, Any], limit: int | None
+) -> Findings:
+    """A low limit cuts what is returned, and must not cut what a model chooses from."""
+    if len(found) != limit or len(found) >= _CANDIDATES or found.total == len(found):
+        return found
+    # A client with no reviewer only ranks.
+    return await Client(code.backend).explore(question, limit=_CANDIDATES, **filters)

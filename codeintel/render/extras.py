@@ -1,10 +1,12 @@
-"""The packages that only the viz extra brings."""
+"""The packages that only an extra brings."""
 
 from importlib.util import find_spec
 
 from codeintel.model.errors import ConfigError
 
-INSTALL = "In a checkout of codeintel: pip install '.[viz]'"
+
+def how_to_install(extra: str) -> str:
+    return f"In a checkout of codeintel: pip install '.[{extra}]'"
 
 
 def has(package: str) -> bool:
@@ -13,4 +15,4 @@ def has(package: str) -> bool:
 
 def require(package: str) -> None:
     if not has(package):
-        raise ConfigError(f"This needs the viz extra. {INSTALL}")
+        raise ConfigError(f"This needs the viz extra. {how_to_install('viz')}")

@@ -49,14 +49,11 @@ def ranking(monkeypatch):
 
     async def explore(self, question, scope, skipper, limit):
         code = codeintel.Client(self._backend)
-        return codeintel.Findings.whole(
-            [
-                codeintel.Finding(
-                    *(await code.read(path)).where, start, end, None, "ranked", ranking.confidence / n, ""
-                )
-                for n, (path, start, end) in enumerate(ranking.places[:limit], 1)
-            ]
-        )
+        found = [
+            codeintel.Finding(*(await code.read(path)).where, start, end, None, "ranked", ranking.confidence / n, "")
+            for n, (path, start, end) in enumerate(ranking.places[:limit], 1)
+        ]
+        return codeintel.Findings(tuple(found), len(found) if len(found) == len(ranking.places) else None)
 
     monkeypatch.setattr(Explorer, "explore", explore)
     return ranking

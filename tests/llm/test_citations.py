@@ -44,7 +44,16 @@ async def test_a_place_is_checked_against_the_source_as_it_is_at_the_end(client,
         ("It posts (`upload.py:4\u20135`, ./src/upload.py:9).", True),
         ("It posts [src/upload.py:5, 9-10].", True),
         ("It posts blob[start:10] to localhost:8080 or https://a.test/b:1 at 12:30.", True),
+        ("It posts in upload.py:5, 3 times, by upload.py: 100 at most [src/upload.py].", True),
+        ("It posts in lines 4 to 5 of `upload.py`, from line 50 of the input.", True),
         ("It posts [src/upload.py:50].", False),
+        ("It posts [src/upload.py: 50].", False),
+        ("It posts [src/upload.py:5\u201450].", False),
+        ("It posts [src/none.py].", False),
+        ("See src/upload.py:5, 50.", False),
+        ("See src/upload.py at lines 5 and 50.", False),
+        ("See line 50 of src/upload.py.", False),
+        ("Lines 4 to 50 in `upload.py` post.", False),
         ("It posts [src/upload.py:5, 50].", False),
         ("It posts [src/upload.py:5; other/src/upload.py:5].", False),
         ("It posts [Jenkinsfile:3].", False),
@@ -137,6 +146,7 @@ async def test_repositories_are_told_apart_and_one_can_be_asked_for(
     model = await serve(*turns)
     found = await client(model, source=source).explore(QUESTION)
     assert ([one.repo for one in found], found.complete) == (["two"], True)
+    turns[0] += call("read", path="two/two/a.py") + call("definitions", name="secret_of_two")
     model = await serve(*turns)
     assert not await client(model, source=source).explore(QUESTION, repo="one")
-    assert ("secret_of_one" in model.heard, "secret_of_two" in model.heard) == (True, False)
+    assert ("def secret_of_one" in model.heard, "def secret_of_two" in model.heard) == (True, False)

@@ -29,11 +29,22 @@ async def test_middling_candidates_are_checked_and_the_chosen_come_first(client,
     assert "src/upload.py:8-11\\n8 def send_again(blob):\\n9     for attempt" in model.heard
 
 
-async def test_a_check_that_finds_nothing_leads_to_a_search(client, serve):
+async def test_a_check_that_finds_nothing_leads_to_a_search(client, serve, ranking):
+    ranking.places = (SEND,)
     model = await serve(finish(), call("definitions", name="pause"), finish(PAUSE))
     found = await client(model).explore(QUESTION, limit=1)
     assert (places(found), said(found)) == ([PAUSE], "limit: Showing the best 1 of 2 places. Raise the limit.")
     assert [model.offered(0), model.offered(1)] == [CHECKING, SEARCHING]
+
+
+async def test_a_low_limit_does_not_cut_what_the_model_chooses_from(client, serve):
+    found = await client(await serve(finish(AGAIN))).explore(QUESTION, limit=1)
+    assert (places(found), said(found)) == ([AGAIN], "")
+
+
+async def test_a_place_is_a_repeat_only_of_one_that_is_kept(client, serve):
+    model = await serve(finish(SEND, ("src/upload.py", 5, 8), AGAIN))
+    assert [one.reason for one in await client(model).explore(QUESTION)] == ["model: it retries"] * 2
 
 
 async def test_with_no_candidates_it_searches_and_says_if_it_finds_nothing(client, serve, ranking):
@@ -83,6 +94,12 @@ async def test_no_request_starts_that_could_pass_the_budget(client, serve, ranki
     found = await client(model.provider(["a", "b"]), tokens=budget).explore(QUESTION)
     assert (places(found), len(model.requests)) == ([SEND, AGAIN], requests)
     assert "could pass its budget" in said(found)
+
+
+async def test_a_spent_budget_does_not_hide_the_models_that_failed(client, serve):
+    model = await serve(failure(401), "It is in upload.py.")
+    found = await client(model.provider(["a", "b"]), turns=1).explore(QUESTION)
+    assert said(found).startswith(f"limit: The model did not finish in 1 turn. a at {model.server.url}: it refused")
 
 
 async def test_a_turn_has_a_few_calls_and_each_a_bounded_result(client, serve, folder):

@@ -69,6 +69,18 @@ async def test_a_missing_key_fails_over_and_is_looked_for_again(config, folder, 
     assert (len(first.requests), len(second.requests)) == (1, 2)
 
 
+async def test_a_key_function_that_fails_is_named_and_asked_again(client, serve):
+    model, keys = await serve(finish(AGAIN)), {}
+    code = client(model.provider(key=lambda: keys[KEY]))
+    assert said(await code.explore(QUESTION)).endswith("key is a function that raised KeyError. ")
+    keys[KEY] = KEY
+    assert (await code.explore(QUESTION)).complete
+
+
+def test_a_kind_may_be_written_as_its_maker_writes_it(config):
+    assert Config.load(config(PROVIDER.replace("openai", "OpenAI"))).models().providers[0].kind == "openai"
+
+
 async def test_a_checkouts_file_is_not_read_after_a_change_of_folder(config, folder, serve, tmp_path, monkeypatch):
     model = await serve(finish(AGAIN))
     (folder / "config.toml").write_text(provider(model))
@@ -88,8 +100,9 @@ async def test_a_checkouts_file_is_not_read_after_a_change_of_folder(config, fol
         (f"[models]\ndeadline = nan\n{PROVIDER}", r"models\.deadline must be a number"),
         (f"[models]\ncheck_below = 80\n{PROVIDER}", r"models\.check_below must be a number, from 0 to 1"),
         (f'{PROVIDER}{PROVIDER}key = "{KEY}"', r"models\.providers\[1\]\.key is a secret"),
+        (f'{PROVIDER}key = {{ env = "{KEY}" }}', r"\]\.key\.env must be a variable's name"),
         (f'{PROVIDER}api_key = "{KEY}"', r"\]\.api_key is not a setting\. Did you mean key"),
-        (PROVIDER.replace("openai", "OpenAI"), r"\]\.kind must be one of .* Did you mean openai"),
+        (PROVIDER.replace("openai", "open-ai"), r"\]\.kind must be one of .* Did you mean openai"),
         (PROVIDER.replace('"openai"', "[]"), r"\]\.kind must be one of"),
         (PROVIDER.replace('"m"', "[]"), r"\]\.models must be a model's name"),
         (PROVIDER.replace("//", f"//me:{KEY}@"), r"\]\.url holds a user or a password"),
@@ -129,7 +142,7 @@ async def test_a_missing_extra_says_how_to_install_it(client, serve, monkeypatch
     monkeypatch.setitem(sys.modules, "codeintel.llm.review", None)
     found = await client(await serve(finish(AGAIN))).explore(QUESTION)
     assert places(found) == [SEND, AGAIN]
-    assert "pip install 'codeintel-sdk[llm]'" in said(found)
+    assert "pip install '.[llm]'" in said(found)
 
 
 def test_connecting_to_a_folder_loads_neither_the_config_nor_an_sdk(folder):
