@@ -16,7 +16,7 @@ from codeintel.model.text import decode
 
 LARGEST = 2**20
 _VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+")
-"""Errors name a variable that is not set. Other text in its place may be the secret itself, so it is never repeated."""
+"""A usual name. Other text in its place may be the secret itself, so no error repeats it."""
 _STORES = '{ env = "NAME" }, { file = "PATH" } or { keychain = "NAME" }'
 
 
@@ -34,10 +34,9 @@ def stored(config: Path, key: str, value: Any, *, is_secret: bool = True) -> Cal
     """A function that fetches some text from where `value` says that it is."""
     fetch: Callable[[], str]
     match list(value.items()) if isinstance(value, dict) else None:
-        case [("env", str(variable))] if variable not in os.environ and not _VARIABLE.fullmatch(variable):
-            raise ConfigError(f"{key}.env must be a variable's name, like API_KEY: not its value, and with no $.")
         case [("env", str(variable))]:
-            fetch, place = lambda: os.environ.get(variable, ""), f"the variable {variable}"
+            name = variable if _VARIABLE.fullmatch(variable) else "that env names (give its name, with no $)"
+            fetch, place = lambda: os.environ.get(variable, ""), f"the variable {name}"
         case [("file", path)]:
             file = path_in(config, f"{key}.file", path)
             fetch, place = naming(f"{key}: ")(lambda: read(file)), str(file)

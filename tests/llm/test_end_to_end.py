@@ -53,5 +53,5 @@ async def test_the_tool_gives_the_answer(folder, config):
     async with mcp.Client(
         mcp.StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     ) as client:
-        result = await client.call_tool("explore", {"question": QUESTION, "answer": True})
+        result = await client.call_tool("explore_repository", {"query": QUESTION, "answer": True})
     assert result.content[0].text.startswith(f"{ANSWER}\nsrc/upload.py:8-11 send_again")

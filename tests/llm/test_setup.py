@@ -77,6 +77,12 @@ async def test_a_key_function_that_fails_is_named_and_asked_again(client, serve)
     assert (await code.explore(QUESTION)).complete
 
 
+async def test_a_key_in_place_of_its_variables_name_is_not_repeated(config, folder, serve):
+    config(provider(await serve(finish(AGAIN)), f'key = {{ env = "{KEY}" }}'))
+    told = said(await codeintel.connect(folder).explore(QUESTION))
+    assert ("give its name" in told, KEY in told) == (True, False)
+
+
 def test_a_kind_may_be_written_as_its_maker_writes_it(config):
     assert Config.load(config(PROVIDER.replace("openai", "OpenAI"))).models().providers[0].kind == "openai"
 
@@ -100,7 +106,6 @@ async def test_a_checkouts_file_is_not_read_after_a_change_of_folder(config, fol
         (f"[models]\ndeadline = nan\n{PROVIDER}", r"models\.deadline must be a number"),
         (f"[models]\ncheck_below = 80\n{PROVIDER}", r"models\.check_below must be a number, from 0 to 1"),
         (f'{PROVIDER}{PROVIDER}key = "{KEY}"', r"models\.providers\[1\]\.key is a secret"),
-        (f'{PROVIDER}key = {{ env = "{KEY}" }}', r"\]\.key\.env must be a variable's name"),
         (f'{PROVIDER}api_key = "{KEY}"', r"\]\.api_key is not a setting\. Did you mean key"),
         (PROVIDER.replace("openai", "open-ai"), r"\]\.kind must be one of .* Did you mean openai"),
         (PROVIDER.replace('"openai"', "[]"), r"\]\.kind must be one of"),
