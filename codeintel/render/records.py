@@ -11,6 +11,7 @@ import attrs
 
 from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import Entry, File, Hit, Span, Symbol
+from codeintel.model.findings import Finding, Findings
 from codeintel.model.graphs import CallEdge, CallGraph, Dependency, DependencyMap, FolderDependency, FolderMap
 from codeintel.model.hierarchy import Hierarchy, Inheritance
 from codeintel.model.history import Change, Commit, Diff, FileDiff, Hunk
@@ -18,11 +19,12 @@ from codeintel.model.reports import Overview, SymbolContext
 from codeintel.model.results import Results
 from codeintel.model.serial import to_data
 
+_HOME = {"{}_origin": "origin", "{}_repo": "repo"}
 # A value inside a row gives these columns, by name and attribute. `{}` is the name of the field that holds it.
 _INSIDE: Mapping[type, Mapping[str, str]] = {
-    Symbol: {"{}": "qualname", "{}_repo": "repo", "{}_path": "path", "{}_line": "line"},
-    File: {"{}": "path", "{}_repo": "repo"},
-    Entry: {"{}": "path", "{}_repo": "repo"},
+    Symbol: {"{}": "qualname", **_HOME, "{}_path": "path", "{}_line": "line"},
+    File: {"{}": "path", **_HOME},
+    Entry: {"{}": "path", **_HOME},
     Commit: {"{}": "id", **{name: name for name in ("author", "email", "date", "subject")}},
 }
 # A value in a row's list is cut down to this.
@@ -45,6 +47,8 @@ class Column:
 def rows_of(result: object) -> tuple[type | None, Sequence[Any]]:
     """The rows, after their type if it is known. A result with nothing to list is its own row."""
     match result:
+        case Findings():
+            return Finding, result
         case Results():
             return type(result[0]) if result else None, result
         case CallGraph():

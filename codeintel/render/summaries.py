@@ -21,13 +21,14 @@ from codeintel.model.graphs import (
 )
 from codeintel.model.hierarchy import Hierarchy, Inheritance
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, FileDiff, Hunk
-from codeintel.model.reports import Conversation, Outcome, Overview, SymbolContext
+from codeintel.model.reports import Conversation, Health, Outcome, Overview, SymbolContext
 from codeintel.model.results import Answer, Gap, Results
 from codeintel.render import history
 from codeintel.render.labels import gap_text, one_line, shortened
 from codeintel.render.style import Style, extent
 
 _LISTED = 3
+_LONGEST = 240
 _NOUNS = {"Count": "file", "Entry": "item", "FileMatch": "file", "Health": "source", "Links": "file"}
 _NOUNS |= {"Activity": "repo", "CompileInfo": "command", "Outcome": "result", "Change": "commit"}
 _CALLS = {"callers": "Callers of", "callees": "Calls from", "both": "Calls to and from"}
@@ -65,6 +66,11 @@ def noun_for(item: object) -> str:
 
 
 def summary(value: object) -> str:
+    """Generated code has names and paths of any length."""
+    return shortened(_summary(value), _LONGEST)
+
+
+def _summary(value: object) -> str:
     match value:
         case Results():
             return _page(value)
@@ -126,10 +132,12 @@ def summary(value: object) -> str:
             return f"{value.state}: {_quoted(value.question)}"
         case Contributor():
             return f"{shortened(value.name)}: {counted(value.commits, 'commit')}"
+        case Health():
+            return f"{value.origin}: {'ok' if value.ok else 'not ok'}, {counted(len(value.problems), 'problem')}"
         case Repo():
             return value.name
         case Gap():
-            return shortened(gap_text(value), 240)
+            return gap_text(value)
     return _fields(value)
 
 
@@ -151,7 +159,7 @@ def _located(value: Located) -> str:
         case Hit():
             return f"{place}:{value.line} {_quoted(value.text.strip())}"
         case Excerpt():
-            return f"{place}:{extent(value.start, value.end)}"
+            return f"{place}:{extent(value.start, value.end)}" if value.end else f"{place} (empty)"
         case Blame():
             return f"{place}:{extent(value.start, value.end)} {shortened(history.blamed(value, Style()))}"
         case Finding():
@@ -176,7 +184,7 @@ def _fields(value: Any) -> str:
 
 
 def _names(symbols: Iterable[Symbol]) -> str:
-    return some(dict.fromkeys(symbol.qualname for symbol in symbols))
+    return some(dict.fromkeys(shortened(symbol.qualname) for symbol in symbols))
 
 
 def _edges(edges: Sized) -> str:

@@ -153,3 +153,9 @@ def test_a_missing_extra_says_how_to_get_it(monkeypatch, method, package):
 def test_a_script_that_draws_ends_quietly(corpus):
     script = "import codeintel; codeintel.sync.connect('harbor').call_graph('now').to_svg()"
     assert subprocess.run([sys.executable, "-c", script], cwd=corpus, capture_output=True, check=True).stderr == b""
+
+
+def test_folding_keeps_the_folders_with_the_most_imports():
+    top, *others = (ci.Entry("local", "repo", None, name, None, True) for name in ["lib", *"abcdef", "src"])
+    edges = tuple(ci.FolderDependency(one, top, 200 if one.path == "src" else 1, False) for one in others)
+    assert "src/" in mermaid_labels(ci.FolderMap((top,), "used_by", edges, (), ()).to_mermaid(nodes=2))

@@ -38,6 +38,21 @@ TAGS = {
 }
 TAGS |= {*["svg", "g", "title", "rect", "text", "path", "polygon", "circle"]}
 
+# As Zoekt's source gives them.
+HOSTS = {
+    f"https://example.com/r{form.format('a1' * 20)}": anchor
+    for form, anchor in {
+        "/blob/{}/xref/a.py": "#L7",
+        "/-/blob/{}/a.py": "#L7",
+        "/src/commit/{}/a.py?display=source": "#L7",
+        "/+/{}/a.py": "#7",
+        "/src/{}/a.py": "#7",
+        "/a.py?at={}": "#7",
+        "/tree/a.py/?id={}": "#n7",
+        "?path=/a.py&version=GC{}&_a=contents": "&line=7&lineEnd=7&lineStartColumn=1&lineEndColumn=200",
+    }.items()
+}
+
 
 @pytest.fixture(scope="module")
 def code(corpus):
@@ -60,7 +75,7 @@ def of_class(name):
 
 
 def test_the_samples_cover_every_public_value():
-    others = {ci.Located, ci.Operation, ci.Parameter, ci.Progress, ci.Span, ci.Style}
+    others = {ci.Located, ci.Models, ci.Operation, ci.Parameter, ci.Progress, ci.Provider, ci.Span, ci.Style}
     public = {kind for name in ci.__all__ if isinstance(kind := getattr(ci, name), type) and attrs.has(kind)}
     assert {*map(type, everything("x"))} == public - others
 
@@ -89,8 +104,9 @@ def test_a_line_reads_as_it_is_written(path, text):
 
 
 def test_characters_that_hide_or_reorder_text_are_spelled_out():
-    hit = ci.Hit("local", "repo", None, "a", None, 1, "\x1b\u202e ab", (ci.Span(3, 4),))
-    assert words(page(hit), of_class("ci-code") + " | .//mark") == [r"\x1b\u202e ab", "a"]
+    hit = ci.Hit("local", "repo", None, "a\nb", None, 1, "\x1b\u202e ab\u200b\u200f\U000e0041", (ci.Span(3, 4),))
+    assert words(page(hit), of_class("ci-code") + " | .//mark") == [r"\x1b\u202e ab\u200b\u200f\U000e0041", "a"]
+    assert words(page(hit), of_class("ci-head")) == [r"repo / a\nb"]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +114,8 @@ def test_characters_that_hide_or_reorder_text_are_spelled_out():
     [
         ("file:///src/xref/a.py", {"file:///src/xref/a.py#L7"}),
         ("https://example.com/source/xref/r/a.py?r=1", {"https://example.com/source/xref/r/a.py?r=1#7"}),
-        ("https://example.com/r/-/blob/a.py", {"https://example.com/r/-/blob/a.py#L7"}),
+        ("https://example.com/o/xref/-/blob/a.py", {"https://example.com/o/xref/-/blob/a.py?L7"}),
+        *((url, {url + anchor}) for url, anchor in HOSTS.items()),
         *((url, set()) for url in [None, "javascript:x", " javascript://https://", "data:text/html,x", "//host/a"]),
     ],
 )
@@ -127,6 +144,8 @@ def test_gaps_are_never_behind_a_click_and_always_in_the_repr():
 def test_reprs_are_short(code):
     for value in everything("word " * 4):
         assert len(repr(value)) < 220, type(value)
+    for value in everything("word " * 1000):
+        assert len(repr(value)) < 600, type(value)
     assert repr(code.search("acquire(", path="harbor/dock.py")) == (
         "<Results 1 hit (<Hit harbor/harbor/dock.py:7 'return pool.acquire(ship)'>)>"
     )
@@ -154,6 +173,38 @@ def test_a_diff_has_numbers_signs_and_the_words_that_changed(code):
     shown = page(code.show("next"))
     assert words(shown, ".//del | .//ins") == ["5 - MAX_BERTHS = 4", "5 + MAX_BERTHS = 16"]
     assert words(shown, ".//mark") == ["4", "16"]
+
+
+def test_a_diff_shows_changes_that_are_hard_to_see(tmp_path):
+    commit(init(tmp_path), {"ends.txt": "a\nb\n", "min.js": "a;" * 5000 + "old;b"})
+    commit(tmp_path, {"ends.txt": "a\r\nb\r\n", "min.js": "a;" * 5000 + "new;b"})
+    with ci.sync.connect(tmp_path) as code:
+        shown = page(code.show())
+    assert words(shown, of_class("ci-aside")) == ["differs in line ending or encoding"]
+    assert words(shown, ".//mark") == ["old", "new"]
+
+
+def test_changed_definitions_come_before_other_files(project):
+    folder = project({".ci.yml": "a\n", "z.py": "def f(): 1\n"}, git=True)
+    write(folder, {".ci.yml": "b\n", "z.py": "def f(): 2\n"})
+    with ci.sync.connect(folder) as code:
+        assert words(page(code.what_changed()), ".//td[3]") == ["z.py:1", ".ci.yml"]
+
+
+def test_sources_with_the_same_repository_are_told_apart(tmp_path):
+    folders = [tmp_path / name / "app" for name in ("one", "two")]
+    for folder in folders:
+        write(folder, {"a.py": "def f(): ...\ndef g(): f()\n"})
+    with ci.sync.connect(*folders) as code:
+        graph = code.call_graph("f")
+        for found in (code.search("f()"), code.count("f()"), code.definitions("f"), code.find_files("a.py"), graph):
+            assert {*re.findall(r"(one|two)-app/app / a\.py", page(found).text_content())} == {"one", "two"}, found
+    assert [*graph.to_pandas()["caller_origin"]] == ["one-app", "two-app"]
+
+
+def test_gaps_from_several_sources_name_them():
+    gaps = [ci.Gap(ci.GapKind.TIMEOUT, origin, "It took too long.") for origin in ("one", "two")]
+    assert words(page(ci.Results(gaps=gaps)), of_class("ci-gap") + "/b") == ["timeout in one:", "timeout in two:"]
 
 
 def test_blame_is_shaded_by_age(tmp_path):

@@ -68,3 +68,7 @@ def test_an_empty_result_keeps_its_columns(code):
         pandas.testing.assert_frame_equal(empty, full.head(0))
     with pytest.raises(ci.QueryError, match="of Commit, not of Hit"):
         code.history().to_pandas(ci.Hit)
+
+
+def test_no_findings_still_have_their_columns():
+    assert "confidence" in ci.Findings().to_pandas()

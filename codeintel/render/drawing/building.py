@@ -1,6 +1,6 @@
 """Each kind of graph as nodes and arrows."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from codeintel.model.changes import Affected, Impact
@@ -8,7 +8,7 @@ from codeintel.model.code import Certainty, Entry, Kind, Located, Symbol
 from codeintel.model.graphs import CallEdge, CallGraph, Dependency, DependencyMap, EdgeKind, FolderDependency, FolderMap
 from codeintel.model.hierarchy import Hierarchy, Inheritance, Relation
 from codeintel.render.drawing.shapes import Arrow, Drawing, Facts, Node, Stroke
-from codeintel.render.labels import gap_text, link_to
+from codeintel.render.labels import gap_text, link_to, style_for
 from codeintel.render.style import Style
 from codeintel.render.summaries import all_gaps, summary
 
@@ -36,7 +36,7 @@ def drawing_of(graph: object) -> Drawing:
         case _:
             raise TypeError(f"A {type(graph).__name__} is not a graph.")
     places = dict.fromkeys([*roots, *(end for edge in edges for end in ends(edge))])
-    style, asked = style_for(places), {*roots}
+    style, asked = style_for(place.home for place in places), {*roots}
     # Where everything was asked about, to mark it all would say nothing.
     marked = asked if len(asked) < len(places) or len(asked) <= 2 else set()
     node = cache(lambda place: _node(place, style, is_root=place in marked))
@@ -51,12 +51,6 @@ def ends(edge: Step) -> tuple[Located, Located]:
     if isinstance(edge, CallEdge):
         return edge.caller, edge.callee
     return (edge.child, edge.parent) if isinstance(edge, Inheritance) else (edge.source, edge.target)
-
-
-def style_for(places: Iterable[Located]) -> Style:
-    """Names a repository or a source only where there are several."""
-    homes = {place.home for place in places}
-    return Style(repos=len(homes) > 1, origins=len({origin for origin, _ in homes}) > 1)
 
 
 def _node(place: Located, style: Style, *, is_root: bool) -> Node:
@@ -90,4 +84,4 @@ def _arrow(edge: Step, node: Callable[[Located], Node]) -> Arrow:
         facts = {"module": edge.module, "line": edge.line, "type_only": edge.type_only, "implicit": edge.implicit}
         return Arrow(start, end, facts, stroke, doubt)
     facts = {"imports": edge.imports, "type_only": edge.type_only}
-    return Arrow(start, end, facts, stroke, doubt, label=f"{edge.imports:,}")
+    return Arrow(start, end, facts, stroke, doubt, label=f"{edge.imports:,}", weight=edge.imports)

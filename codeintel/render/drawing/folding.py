@@ -51,7 +51,8 @@ def _by_importance(around: Mapping[Node, Sequence[tuple[Node, Arrow]]]) -> Itera
     strokes, turn = list(Stroke), count()
     seen: set[Node] = set()
     waiting: list[tuple[bool, int, int, Node]] = []
-    busiest = sorted(around, key=lambda node: -len(around[node]))
+    weights = {node: sum(arrow.weight for _, arrow in steps) for node, steps in around.items()}
+    busiest = sorted(around, key=lambda node: -weights[node])
     for starts in ([node for node in busiest if node.is_root and around[node]], busiest):
         for rank, node in enumerate(starts):
             heappush(waiting, (False, rank, next(turn), node))
@@ -62,6 +63,6 @@ def _by_importance(around: Mapping[Node, Sequence[tuple[Node, Arrow]]]) -> Itera
             seen.add(node)
             yield node, was_guess
             onward = [(far, arrow) for far, arrow in around[node] if far not in seen]
-            onward.sort(key=lambda step: (strokes.index(step[1].stroke), -len(around[step[0]])))
+            onward.sort(key=lambda step: (strokes.index(step[1].stroke), -weights[step[0]]))
             for rank, (far, arrow) in enumerate(onward, cost + _SIBLINGS_PER_LEVEL):
                 heappush(waiting, (was_guess or arrow.stroke is Stroke.DOTTED, rank, next(turn), far))

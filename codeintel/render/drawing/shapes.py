@@ -44,6 +44,8 @@ class Arrow:
     label: str = ""
     """A count or a relation: our own word, never a repository's."""
     reason: str = ""
+    weight: int = 1
+    """How many edges it stands for."""
 
     @property
     def words(self) -> str:

@@ -5,13 +5,15 @@ from datetime import datetime
 
 from codeintel.model.code import Certainty, Located, Symbol
 from codeintel.model.errors import counted
-from codeintel.render.labels import link_to
+from codeintel.render.labels import link_to, one_line
 from codeintel.render.markup import Markup, link, markup
+from codeintel.render.style import Style
 
 OPEN = 25
 """About how many lines show at first."""
 MOST = 600
 """About how many a list holds at all, since a notebook stores its outputs."""
+_ONE_REPO = Style()
 
 
 def fold[T](
@@ -92,10 +94,11 @@ def day(date: datetime) -> Markup:
     return markup(t'<span class="ci-day" title="{date.isoformat(" ")}">{date:%Y-%m-%d}</span>')
 
 
-def place(value: Located, line: int | None = None, lines: str = "") -> Markup:
-    """A link to a file or a line. Its repository shows on hovering."""
-    text = value.path + f":{lines or line}" * bool(line)
-    return markup(t'<code title="{value.origin}: {value.repo}">{link(link_to(value, line), text or ".")}</code>')
+def place(value: Located, line: int | None = None, style: Style = _ONE_REPO) -> Markup:
+    """A link to a file or a line. Its repository shows on hovering, and before it if the style says so."""
+    home = style.prefix(*value.home)
+    linked = link(link_to(value, line), one_line(value.path or ".") + f":{line}" * bool(line))
+    return markup(t'{home and faint(f"{home} / ")}<code title="{value.origin}: {value.repo}">{linked}</code>')
 
 
 def named(symbol: Symbol) -> Markup:
@@ -106,9 +109,12 @@ def card(heading: object, body: object) -> Markup:
     return markup(t'<div class="ci-card"><div class="ci-head">{heading}</div>{body}</div>')
 
 
-def file_card(file: Located, body: object, line: int | None = None, after: object = None) -> Markup:
+def file_card(
+    file: Located, body: object, line: int | None = None, after: object = None, style: Style = _ONE_REPO
+) -> Markup:
+    home = faint(f"{style.prefix(*file.home) or file.repo} / ")
     at = faint(f" at {file.rev}") if file.rev else None
-    return card([faint(f"{file.repo} / "), mono(link(link_to(file, line), t"<b>{file.path}</b>")), at, after], body)
+    return card([home, mono(link(link_to(file, line), t"<b>{one_line(file.path)}</b>")), at, after], body)
 
 
 def bar(part: float) -> Markup:

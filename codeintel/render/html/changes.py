@@ -11,6 +11,7 @@ from codeintel.render.history import ID
 from codeintel.render.html import diffs, graphs, history
 from codeintel.render.html.blocks import doubt, drawer, faint, mono, named, note, place, section, table, tag
 from codeintel.render.html.timeline import timeline
+from codeintel.render.labels import style_for
 from codeintel.render.markup import Markup, markup
 
 _LOOKS = {Status.ADDED: "ci-added", Status.DELETED: "ci-removed"}
@@ -50,12 +51,15 @@ def symbols(found: Sequence[SymbolChange]) -> Markup:
             faint(mono(some(ids, 1))) if ids else None,
         ]
 
-    return table(found, cells, "definition", shown=15)
+    # In the order of paths, dotfiles and docs would fill all the rows that show.
+    return table(sorted(found, key=lambda change: change.symbol.kind is Kind.FILE), cells, "definition", shown=15)
 
 
 def affected(found: Sequence[Affected]) -> Markup:
+    style = style_for(symbol.home for each in found for symbol in (each.symbol, *each.through))
+
     def cells(each: Affected) -> list[object]:
-        where = graphs.sites(each.sites) or place(each.symbol, each.symbol.line)
+        where = graphs.sites(each.sites, style) or place(each.symbol, each.symbol.line, style)
         return [[_name(each.symbol), doubt(each.certainty)], where, faint(each.reason)]
 
     return table(found, cells, "definition", shown=10)

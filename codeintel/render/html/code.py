@@ -1,6 +1,7 @@
 """Hits, excerpts, definitions and findings."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, groupby
 
 from codeintel.model.code import Excerpt, FileMatch, Hit, Located, Span, Symbol
@@ -8,9 +9,9 @@ from codeintel.model.findings import Finding
 from codeintel.model.text import by_file, lines_of
 from codeintel.render.html.blocks import MOST, OPEN, bar, code_line, doubt, faint, file_card, fold, named, note, tag
 from codeintel.render.html.colouring import clip, coloured, looks_of
-from codeintel.render.labels import link_to, shortened
+from codeintel.render.labels import link_to, shortened, style_for
 from codeintel.render.markup import Markup, link, markup
-from codeintel.render.style import extent
+from codeintel.render.style import Style, extent
 
 
 def numbered(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = ()) -> dict[int, Markup]:
@@ -50,29 +51,32 @@ def listing(file: Located, lines: Mapping[int, str], hits: Sequence[Hit] = (), s
 
 def hits(found: Sequence[Hit]) -> Markup:
     def draw(some: Sequence[Hit]) -> Iterator[Markup]:
-        return (file_card(run[0], listing(run[0], lines_of(run), run, MOST), run[0].line) for run in by_file(some))
+        for run in by_file(some):
+            yield file_card(run[0], listing(run[0], lines_of(run), run, MOST), run[0].line, style=style)
 
+    style = style_for(hit.home for hit in found)
     firsts = {id(run[0]) for run in by_file(found)}
     return fold(found, draw, "hit", lambda hit: 1 + len(hit.before) + len(hit.after) + (id(hit) in firsts), 30)
 
 
-def excerpt(lines: Excerpt) -> Markup:
+def _excerpt(lines: Excerpt, style: Style) -> Markup:
     about = [" ", named(lines.symbol)] if lines.symbol else None
     body = listing(lines, dict(lines.numbered()), lines.hits, 40) or note("The file is empty.")
-    return file_card(
-        lines, body, lines.start, [faint(f" : {extent(lines.start, lines.end)}") if lines.end else None, about]
-    )
+    numbers = faint(f" : {extent(lines.start, lines.end)}") if lines.end else None
+    return file_card(lines, body, lines.start, [numbers, about], style)
 
 
 def excerpts(found: Sequence[Excerpt]) -> Markup:
-    return fold(found, lambda some: map(excerpt, some), "excerpt", lambda one: one.text.count("\n") + 3, 40)
+    draw = partial(_excerpt, style=style_for(lines.home for lines in found))
+    return fold(found, lambda some: map(draw, some), "excerpt", lambda one: one.text.count("\n") + 3, 40)
 
 
 def matches(found: Sequence[FileMatch]) -> Markup:
     def one(match: FileMatch) -> Markup:
         commits = fold(match.commits, lambda some: map(note, some), "commit")
-        return file_card(match, [listing(match, lines_of(match.hits), match.hits), commits])
+        return file_card(match, [listing(match, lines_of(match.hits), match.hits), commits], style=style)
 
+    style = style_for(match.home for match in found)
     return fold(found, lambda some: map(one, some), "file", lambda match: 2 + len(match.hits) + len(match.commits))
 
 
@@ -96,8 +100,11 @@ def symbols(found: Sequence[Symbol]) -> Markup:
     def draw(some: Sequence[Symbol]) -> Iterator[Markup]:
         for run in by_file(some):
             width = _width(symbol.line for symbol in run)
-            yield file_card(run[0], markup(t"<pre>{(row(symbol, width) for symbol in run)}</pre>"), run[0].line)
+            yield file_card(
+                run[0], markup(t"<pre>{(row(symbol, width) for symbol in run)}</pre>"), run[0].line, style=style
+            )
 
+    style = style_for(symbol.home for symbol in found)
     return fold(found, draw, "symbol")
 
 
@@ -111,6 +118,7 @@ def findings(found: Sequence[Finding]) -> Markup:
             t' <span class="ci-right" title="confidence">{bar(finding.confidence)} {finding.confidence:.0%}</span>',
         ]
         line = t'<pre class="ci-bare">{coloured(text, looks)}</pre>' if text else None
-        return file_card(finding, [line, note(finding.reason)], finding.line, after)
+        return file_card(finding, [line, note(finding.reason)], finding.line, after, style)
 
+    style = style_for(finding.home for finding in found)
     return fold(found, lambda some: map(one, some), "finding", lambda _: 3, 30)

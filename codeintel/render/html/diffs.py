@@ -6,11 +6,15 @@ from itertools import groupby, islice, pairwise, takewhile
 
 from codeintel.model.code import Span
 from codeintel.model.history import Diff, FileDiff, Hunk, Status
-from codeintel.render.html.blocks import MOST, card, code_line, faint, fold, mono, note, tag
+from codeintel.model.text import LONGEST_LINE
+from codeintel.render.html.blocks import MOST, card, code_line, fold, mono, note, tag
 from codeintel.render.html.colouring import clip, coloured
+from codeintel.render.labels import one_line
 from codeintel.render.markup import Markup, markup
 
 _OPEN = 40
+_LEAD = 100
+"""Characters shown before a change that is far into a line."""
 _WORD = re.compile(r"\w+|\W")
 
 
@@ -33,12 +37,15 @@ def counts(added: int, removed: int) -> Markup:
     )
 
 
+def name(file: FileDiff) -> str:
+    return one_line(file.path if file.old_path in (None, file.path) else f"{file.old_path} → {file.path}")
+
+
 def _file(file: FileDiff) -> Markup:
-    moved = [mono(file.old_path), faint(" → ")] if file.old_path not in (None, file.path) else None
     status = None if file.status is Status.MODIFIED else tag(file.status)
     size = t' <span class="ci-right">{counts(file.added, file.removed)}</span>'
     body = note("A binary file.") if file.binary else hunks(file.hunks)
-    return card([moved, mono(t"<b>{file.path}</b>"), status, size], body)
+    return card([mono(t"<b>{name(file)}</b>"), status, size], body)
 
 
 def hunks(found: Sequence[Hunk]) -> Markup:
@@ -52,29 +59,42 @@ def _rows(hunk: Hunk, width: int) -> Iterator[Markup]:
     """Syntax is not coloured: a hunk may start inside a string, and the colours would fight those of the change."""
     ranges = f"@@ -{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines} @@"
     yield markup(t'<span class="ci-line ci-bare ci-hunk">{ranges} {clip(hunk.heading)}\n</span>')
-    lines = [clip(line.removesuffix("\r")) for line in hunk.lines[:MOST]]
-    changed = dict(_changed_words(lines))
+    lines = hunk.lines[:MOST]
+    pairs = [*_replacements(lines)]
+    others = {
+        one: lines[other][1:] for gone, come in pairs for one, other in zip(gone + come, come + gone, strict=True)
+    }
+    # A hunk's lines have no endings, and are decoded.
+    alike = {come[0] for gone, come in pairs if all(lines[index][1:] == others[index] for index in gone)}
     old, new = hunk.old_start, hunk.new_start
     for index, line in enumerate(lines):
         is_old, is_new = not line.startswith("+"), not line.startswith("-")
         gutter = f"{old if is_old else '':>{width}} {new if is_new else '':>{width}} {line[:1]}"
         old, new = old + is_old, new + is_new
-        text = coloured(line[1:], spans=[changed[index]] if index in changed else [])
-        yield code_line(gutter, text, name="span" if is_old and is_new else "del" if is_old else "ins")
+        text = _beside(line[1:], others[index]) if index in others else clip(line[1:])
+        aside = "differs in line ending or encoding" * (index in alike)
+        yield code_line(gutter, text, aside, name="span" if is_old and is_new else "del" if is_old else "ins")
 
 
-def _changed_words(lines: Sequence[str]) -> Iterator[tuple[int, Span]]:
-    """Where some lines give way to as many others, the part of each that differs, if most of it does not."""
+def _replacements(lines: Sequence[str]) -> Iterator[tuple[list[int], list[int]]]:
+    """Where some lines give way to as many others, the indexes of both."""
     runs = [(sign, [*run]) for sign, run in groupby(range(len(lines)), lambda index: lines[index][:1])]
     for (first, removed), (second, added) in pairwise(runs):
-        if first + second != "-+" or len(removed) != len(added):
-            continue
-        for pair in zip(removed, added, strict=True):
-            old, new = (_WORD.findall(lines[index][1:]) for index in pair)
-            head = _shared(old, new)
-            start, end = len("".join(head)), len("".join(_shared(old[len(head) :][::-1], new[len(head) :][::-1])))
-            if len("".join(head).strip()) + end >= min(len(lines[index][1:].strip()) for index in pair) / 3:
-                yield from ((index, Span(start, len(lines[index]) - 1 - end)) for index in pair)
+        if first + second == "-+" and len(removed) == len(added):
+            yield removed, added
+
+
+def _beside(line: str, other: str) -> Markup:
+    """With the part that differs from the other marked, if most of it does not. A long line starts near that part."""
+    if line == other:
+        return markup(clip(line))
+    words, others = _WORD.findall(line), _WORD.findall(other)
+    head = _shared(words, others)
+    start, end = len("".join(head)), len("".join(_shared(words[len(head) :][::-1], others[len(head) :][::-1])))
+    is_alike = len("".join(head).strip()) + end >= min(len(line.strip()), len(other.strip())) / 3
+    if start > LONGEST_LINE - _LEAD:
+        line, start = "…" + line[start - _LEAD :], _LEAD + 1
+    return coloured(clip(line), spans=[Span(start, len(line) - end)] * is_alike)
 
 
 def _shared(old: Sequence[str], new: Sequence[str]) -> list[str]:

@@ -12,8 +12,9 @@ from codeintel.render.drawing.building import Edge, drawing_of, ends
 from codeintel.render.drawing.folding import folded
 from codeintel.render.html import code
 from codeintel.render.html.blocks import OPEN, doubt, drawer, faint, figure, mono, named, note, place, table, tag
-from codeintel.render.labels import link_to
+from codeintel.render.labels import link_to, style_for
 from codeintel.render.markup import Markup, link, markup
+from codeintel.render.style import Style
 
 _NODES, _GUESSES = 22, 5
 _MOST_SITES = 5
@@ -39,30 +40,27 @@ def picture(found: object) -> Markup:
 
 
 def edges(found: Sequence[Edge], shown: int = OPEN) -> Markup:
-    return table(found, _cells, "edge", shown=shown)
+    style = style_for(end.home for edge in found for end in ends(edge))
+    return table(found, lambda edge: _cells(edge, style), "edge", shown=shown)
 
 
-def _cells(edge: Edge) -> list[object]:
-    start, end = map(_name, ends(edge))
+def _cells(edge: Edge, style: Style) -> list[object]:
+    start, end = (named(one) if isinstance(one, Symbol) else place(one, style=style) for one in ends(edge))
     if isinstance(edge, CallEdge):
         verb = "calls" if edge.kind is EdgeKind.CALL else "uses as a value"
-        return [start, faint(verb), end, sites(edge.sites), why(edge)]
+        return [start, faint(verb), end, sites(edge.sites, style), why(edge)]
     if isinstance(edge, Inheritance):
-        return [start, faint(edge.kind), end, place(edge.child, edge.child.line), why(edge)]
+        return [start, faint(edge.kind), end, place(edge.child, edge.child.line, style), why(edge)]
     types = tag("types only") if edge.type_only else None
     if isinstance(edge, Dependency):
-        return [place(edge.source, edge.line), faint("imports"), end, types]
+        return [place(edge.source, edge.line, style), faint("imports"), end, types]
     return [start, faint("imports"), end, edge.imports, types]
 
 
-def _name(end: Located) -> Markup:
-    return named(end) if isinstance(end, Symbol) else place(end)
-
-
-def sites(found: Sequence[Hit]) -> Markup:
+def sites(found: Sequence[Hit], style: Style) -> Markup:
     others = ([", ", mono(link(link_to(site, site.line), site.line))] for site in found[1:_MOST_SITES])
     more = faint(f" and {len(found) - _MOST_SITES:,} more") if len(found) > _MOST_SITES else None
-    return markup([(place(site, site.line) for site in found[:1]), others, more])
+    return markup([(place(site, site.line, style) for site in found[:1]), others, more])
 
 
 def why(edge: CallEdge | Inheritance) -> Markup:

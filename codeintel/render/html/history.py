@@ -24,15 +24,15 @@ from codeintel.render.html.blocks import (
 )
 from codeintel.render.html.code import numbered
 from codeintel.render.html.timeline import timeline
-from codeintel.render.labels import shortened
+from codeintel.render.labels import shortened, style_for
 from codeintel.render.markup import Markup, markup
 
 _LONGEST_MESSAGE = 4000
 
 
-def headline(commit: Commit, *, repo: bool = False) -> Markup:
+def headline(commit: Commit, home: str) -> Markup:
     merge = tag("merge") if len(commit.parents or ()) > 1 else None
-    about = faint([commit.author, " · ", f"{commit.repo} " * repo, mono(commit.id[:ID])])
+    about = faint([commit.author, " · ", home and f"{home} ", mono(commit.id[:ID])])
     return markup(t'{day(commit.date)} <span class="ci-subject">{shortened(commit.subject, 200)}{merge}</span> {about}')
 
 
@@ -46,10 +46,10 @@ def stops[T](
     details: Callable[[T], object] = lambda _: None,
 ) -> Markup:
     """Each commit as a stop on a line."""
-    several = len({commit(item).repo for item in items}) > 1
+    style = style_for((one.origin, one.repo) for one in map(commit, items))
 
     def stop(item: T) -> object:
-        event = headline(commit(item), repo=several)
+        event = headline(one := commit(item), style.prefix(one.origin, one.repo))
         return t'<div class="ci-stop"><div class="ci-event">{event}</div>{details(item)}</div>'
 
     return fold(items, lambda part: map(stop, part), "commit", shown=15)
@@ -77,7 +77,7 @@ def changes(found: Sequence[Change]) -> Markup:
         if starts[id(change)] >= 2 * MOST:
             return note([size, " not shown here."])
         if starts[id(change)] >= OPEN:
-            return drawer([size, " ", some(file.path for file in files)], [message, diffs.diff(change.diff)])
+            return drawer([size, " ", some(map(diffs.name, files))], [message, diffs.diff(change.diff)])
         is_long = len(found) > 1 and message.count("\n") > 4
         return [drawer("Message", message) if is_long else message, diffs.diff(change.diff)]
 

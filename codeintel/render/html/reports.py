@@ -26,22 +26,24 @@ from codeintel.render.html.blocks import (
     table,
     tag,
 )
-from codeintel.render.labels import safe_url, shortened
+from codeintel.render.labels import safe_url, shortened, style_for
 from codeintel.render.markup import Markup, link, markup
 from codeintel.render.records import columns
 from codeintel.render.summaries import noun_for
 
 
 def symbol_context(context: SymbolContext) -> Markup:
+    style = style_for(end.home for edge in (*context.callers, *context.tests) for end in (edge.caller, edge.callee))
+
     def uses(edges: Sequence[CallEdge], noun: str) -> Markup:
         def cells(edge: CallEdge) -> list[object]:
-            return [[named(edge.caller), graphs.as_value(edge)], graphs.sites(edge.sites), graphs.why(edge)]
+            return [[named(edge.caller), graphs.as_value(edge)], graphs.sites(edge.sites, style), graphs.why(edge)]
 
         return table(edges, cells, noun, shown=8) or note(f"None {absent(context)}.")
 
     return markup(
         [
-            code.excerpt(context.excerpt),
+            code.excerpts([context.excerpt]),
             section("Declared", code.symbols([context.declaration] if context.declaration else [])),
             section("Constants", code.symbols(context.constants)),
             section("Callers", uses(context.callers, "caller")),
@@ -67,14 +69,14 @@ def overview(view: Overview) -> Markup:
 
 
 def files(found: Sequence[Located]) -> Markup:
-    several = len({file.home for file in found}) > 1
+    style = style_for(file.home for file in found)
 
     def name(file: Located) -> list[object]:
         slash = mono("/") if isinstance(file, Entry) and file.is_dir else None
-        return [faint(f"{file.repo} / ") if several else None, place(file), slash]
+        return [place(file, style=style), slash]
 
     def draw(some: Sequence[Located]) -> object:
-        width = max(len(file.path) + len(file.repo) * several for file in some) + 4
+        width = max(len(file.path) + len(style.prefix(*file.home)) for file in some) + 4
         return t'<div class="ci-columns" style="column-width:{width}ch">{(t"<div>{name(f)}</div>" for f in some)}</div>'
 
     if counts := [file for file in found if isinstance(file, Count)]:
@@ -108,7 +110,8 @@ def conversations(found: Sequence[Conversation]) -> Markup:
 
 
 def gaps(found: Sequence[Gap]) -> Markup:
-    return markup(warning(gap.kind, gap.message, gap.remedy) for gap in found)
+    several = len({gap.origin for gap in found}) > 1
+    return markup(warning(gap.kind + f" in {gap.origin}" * several, gap.message, gap.remedy) for gap in found)
 
 
 def warning(kind: str, message: str, remedy: str = "") -> Markup:
