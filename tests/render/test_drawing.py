@@ -159,3 +159,12 @@ def test_folding_keeps_the_folders_with_the_most_imports():
     top, *others = (ci.Entry("local", "repo", None, name, None, True) for name in ["lib", *"abcdef", "src"])
     edges = tuple(ci.FolderDependency(one, top, 200 if one.path == "src" else 1, False) for one in others)
     assert "src/" in mermaid_labels(ci.FolderMap((top,), "used_by", edges, (), ()).to_mermaid(nodes=2))
+
+
+def test_the_counts_of_two_folders_that_import_each_other_do_not_collide():
+    one, two, three = (ci.Entry("local", "repo", None, name, None, True) for name in "abc")
+    counts = {(one, two): 11, (two, one): 22, (one, three): 33}
+    edges = tuple(ci.FolderDependency(*ends, number, False) for ends, number in counts.items())
+    picture = etree.fromstring(ci.FolderMap((one,), "uses", edges, (), ()).to_svg())
+    heights = {text.text: float(text.get("y")) for text in picture.iterfind(".//s:text", SVG)}
+    assert abs(heights["11"] - heights["22"]) > 10

@@ -84,8 +84,11 @@ def _fanned(layout: Layout) -> Layout:
         way = columns[arrow.end] - columns[arrow.start]
         end, bend = tip - way * _HEAD, (tip - start).real / 2
         # A label goes at the end that has fewer arrows.
-        label = start + way * 12 if len(sides[arrow.start, way]) < len(sides[arrow.end, -way]) else end - way * 10
-        return Route([start, start + bend, end - bend, end], tip, label - 7j if arrow.label else None)
+        is_at_start = len(sides[arrow.start, way]) < len(sides[arrow.end, -way])
+        node, label = (arrow.start, start + way * 12) if is_at_start else (arrow.end, end - way * 10)
+        # Below a node's lower arrows, so that those of a cycle do not collide.
+        label += 8j if label.imag > layout.centres[node].imag else -7j
+        return Route([start, start + bend, end - bend, end], tip, label if arrow.label else None)
 
     curves = {arrow: route(arrow, at[arrow.start], at[arrow.end]) for arrow, at in joints.items()}
     return attrs.evolve(layout, routes={**layout.routes, **curves})

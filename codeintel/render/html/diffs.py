@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice, pairwise, takewhile
+from itertools import count, groupby, islice, pairwise, takewhile
 
 from codeintel.model.code import Span
 from codeintel.model.history import Diff, FileDiff, Hunk, Status
@@ -13,8 +13,8 @@ from codeintel.render.labels import one_line
 from codeintel.render.markup import Markup, markup
 
 _OPEN = 40
-_LEAD = 100
-"""Characters shown before a change that is far into a line."""
+_STEP = 200
+"""A long line starts one or two of these before its change."""
 _WORD = re.compile(r"\w+|\W")
 
 
@@ -88,13 +88,14 @@ def _beside(line: str, other: str) -> Markup:
     """With the part that differs from the other marked, if most of it does not. A long line starts near that part."""
     if line == other:
         return markup(clip(line))
+    if max(len(line), len(other)) > LONGEST_LINE:
+        same = next(at for at in count(0, _STEP) if line[at : at + _STEP] != other[at : at + _STEP])
+        line, other = (clip("…" + text[same - _STEP :] if same > _STEP else text) for text in (line, other))
     words, others = _WORD.findall(line), _WORD.findall(other)
     head = _shared(words, others)
     start, end = len("".join(head)), len("".join(_shared(words[len(head) :][::-1], others[len(head) :][::-1])))
     is_alike = len("".join(head).strip()) + end >= min(len(line.strip()), len(other.strip())) / 3
-    if start > LONGEST_LINE - _LEAD:
-        line, start = "…" + line[start - _LEAD :], _LEAD + 1
-    return coloured(clip(line), spans=[Span(start, len(line) - end)] * is_alike)
+    return coloured(line, spans=[Span(start, len(line) - end)] * is_alike)
 
 
 def _shared(old: Sequence[str], new: Sequence[str]) -> list[str]:
