@@ -55,3 +55,10 @@ async def test_the_tool_gives_the_answer(folder, config):
     ) as client:
         result = await client.call_tool("explore_repository", {"query": QUESTION, "answer": True})
     assert result.content[0].text.startswith(f"{ANSWER}\nsrc/upload.py:8-11 send_again")
+
+
+async def test_a_model_sees_more_candidates_than_the_limit(folder, serve):
+    model = await serve(finish(AGAIN, answer=[ANSWER]))
+    async with codeintel.connect(folder, models=codeintel.Models(model.provider())) as code:
+        found = await code.explore("Where do we send?", answer=True, limit=1)
+    assert (places(found), "src/upload.py:4-5" in model.heard, len(model.requests)) == ([AGAIN], True, 1)
