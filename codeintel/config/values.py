@@ -1,6 +1,7 @@
 """Paths, text and secrets, as a config file gives them."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,6 +15,8 @@ from codeintel.model.errors import ConfigError
 from codeintel.model.text import decode
 
 LARGEST = 2**20
+_VARIABLE = re.compile(r"[A-Z_][A-Z0-9_]*|[a-z_]+")
+"""A usual name. Other text in its place may be the secret itself, so no error repeats it."""
 _STORES = '{ env = "NAME" }, { file = "PATH" } or { keychain = "NAME" }'
 
 
@@ -32,7 +35,8 @@ def stored(config: Path, key: str, value: Any, *, is_secret: bool = True) -> Cal
     fetch: Callable[[], str]
     match list(value.items()) if isinstance(value, dict) else None:
         case [("env", str(variable))]:
-            fetch, place = lambda: os.environ.get(variable, ""), f"the variable {variable}"
+            name = variable if _VARIABLE.fullmatch(variable) else "that env names (give its name, with no $)"
+            fetch, place = lambda: os.environ.get(variable, ""), f"the variable {name}"
         case [("file", path)]:
             file = path_in(config, f"{key}.file", path)
             fetch, place = naming(f"{key}: ")(lambda: read(file)), str(file)
