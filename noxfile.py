@@ -36,6 +36,16 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def lowest(session: nox.Session) -> None:
+    """The tests, on the lowest version of each dependency that we allow."""
+    session.install("--quiet", "uv")
+    oldest = ["--resolution=lowest-direct", "--requirements=pyproject.toml", "--all-extras"]
+    session.run("uv", "pip", "install", "--quiet", *oldest)
+    install(session, "tests")
+    session.run("pytest", "--quiet", *(session.posargs or ["--numprocesses=auto"]))
+
+
+@nox.session
 def record(session: nox.Session) -> None:
     """`nox -s record -- SETUP URL` records one set-up afresh, from a real server."""
     if len(session.posargs) != 2 or session.posargs[0].count("-") < 2:

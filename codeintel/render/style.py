@@ -18,7 +18,8 @@ _CODES = {
     "removed": "31",
     "hunk": "36",
 }
-_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f]")
+_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+"""With those that reorder a line, so that code would read otherwise than it runs."""
 
 
 @attrs.frozen
@@ -68,7 +69,7 @@ class Style:
 
 
 def _escaped(text: str) -> str:
-    return _CONTROLS.sub(lambda control: f"\\x{ord(control[0]):02x}", text)
+    return _CONTROLS.sub(lambda control: f"\\x{n:02x}" if (n := ord(control[0])) < 256 else f"\\u{n:04x}", text)
 
 
 def extent(start: int, end: int) -> str:

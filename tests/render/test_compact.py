@@ -76,3 +76,7 @@ def test_blame_describes_a_commit_once(project):
         f"3 {first}",
     ]
     assert "Spell it\n For the reader.\n files: a.txt\n" in fit(code.history(), verbose=True)
+
+
+def test_a_terminal_is_not_given_characters_that_reorder_a_line():
+    assert codeintel.Style(terminal=True).text("a\u202eb\x1b") == r"a\u202eb\x1b"
