@@ -12,16 +12,15 @@ import codeintel
 CALLER = ContextVar[str | None]("caller", default=None)
 """`token:NAME` or `oauth:ISSUER#SUBJECT`. With no authentication it is None: the user who started the server."""
 
-MOST_RUNNING = 32
-MOST_RUNNING_EACH = 8
 MOST_IN_FLIGHT_EACH = 64
 
 
 class Turns:
     """Calls wait for their turn, so that one caller's burst neither swamps the source nor shuts the others out."""
 
-    def __init__(self) -> None:
-        self._running = asyncio.Semaphore(MOST_RUNNING)
+    def __init__(self, *, running: int, each: int) -> None:
+        """The most that may run at once: for all callers, and for one."""
+        self._running, self._each = asyncio.Semaphore(running), each
         self._shares = WeakValueDictionary[str | None, asyncio.Semaphore]()
         self._in_flight = Counter[str | None]()
 
@@ -32,7 +31,7 @@ class Turns:
             raise codeintel.Unavailable(f"You have {MOST_IN_FLIGHT_EACH} calls in flight, the most that one may.")
         self._in_flight += Counter([caller])
         try:
-            async with self._shares.setdefault(caller, asyncio.Semaphore(MOST_RUNNING_EACH)), self._running:
+            async with self._shares.setdefault(caller, asyncio.Semaphore(self._each)), self._running:
                 yield
         finally:
             self._in_flight -= Counter([caller])

@@ -14,6 +14,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 import codeintel
+from codeintel_mcp import replies, sources
 from codeintel_mcp.callers import CALLER
 from codeintel_mcp.tools import Tool
 
@@ -23,9 +24,13 @@ LONGEST = {"task": 2048, "note": 4096}
 FULL = 32 * 1024
 """A file of this size takes no more entries, since each write is of a whole file."""
 _PATIENCE = 10
-_ROOM_FOR_ADVICE = 100
+_ROOM_FOR_ADVICE = 500
 
 Data = dict[str, Any]
+
+
+def home() -> Path:
+    return user_data_path("codeintel", appauthor=False) / "notes"
 
 
 @attrs.frozen
@@ -39,7 +44,7 @@ class Notes:
     def folder(self) -> Path:
         # Hashed, since either may hold anything, and a file system may not tell letter cases apart.
         key = hashlib.sha256(json.dumps([self.workspace, self.caller]).encode()).hexdigest()[:32]
-        return user_data_path("codeintel", appauthor=False) / "notes" / key
+        return home() / key
 
     def add(self, **texts: str) -> int:
         """Adds a `task`, a `note` or both, and gives the last one's number once they are safely on disk."""
@@ -49,15 +54,16 @@ class Notes:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         with self._lock():
             file, held = next(self._files(), (None, Data(task=None, log=[])))
-            last: int = held["log"][-1]["number"] if file else 0
             log = held["log"]
+            # Whatever was done to the numbers by hand, the next file must sort last and replace none.
+            last: int = max([int(file.stem) - 1 + len(log), *(entry["number"] for entry in log)]) if file else 0
             if file is None or file.stat().st_size >= FULL:
                 file, log = self.folder / f"{last + 1:08}.json", []
             now = datetime.now(UTC).isoformat(timespec="seconds")
             for number, (kind, text) in enumerate(texts.items(), last + 1):
                 log.append({"number": number, "time": now, "kind": kind, "text": text})
             task = texts.get("task", held["task"])
-            _replace(file, {"version": VERSION, **attrs.asdict(self), "task": task, "log": log})
+            _replace(file, {"version": VERSION, **attrs.asdict(self)} | held | {"task": task, "log": log})
         return last + len(texts)
 
     def read(self, budget: int, before: int | None = None) -> str:
@@ -67,15 +73,23 @@ class Notes:
         with self._lock():
             if not (latest := next(self._files(), None)):
                 return "No notes yet."
-            head, lines = f"Task: {latest[1]['task'] or 'none set'}", list[str]()
-            room = budget - len(head.encode()) - _ROOM_FOR_ADVICE
-            for entry in self._entries(before):
-                line = f"{entry['number']} {entry['time'][:16]}Z {'task: ' * (entry['kind'] == 'task')}{entry['text']}"
-                if (room := room - len(line.encode()) - 1) < 0:
-                    lines.append(f"! Older entries are kept. Repeat with before={entry['number'] + 1}")
-                    break
-                lines.append(line)
+            head = _shown(f"Task: {latest[1]['task'] or 'none set'}", budget // 3)
+            lines = list(self._lines(before, budget - len(head.encode()) - _ROOM_FOR_ADVICE))
         return "\n".join([head, *reversed(lines)])
+
+    def _lines(self, before: int | None, most: int) -> Iterator[str]:
+        """Newest first. One entry always fits, so that each page gets further."""
+        room = most
+        try:
+            for entry in self._entries(before):
+                kind = "task: " * (entry["kind"] == "task")
+                line = _shown(f"{entry['number']} {entry['time'][:16]}Z {kind}{entry['text']}", most - 1)
+                if (room := room - len(line.encode()) - 1) < 0:
+                    yield f"! Older entries are kept. Repeat with before={entry['number'] + 1}"
+                    return
+                yield line
+        except codeintel.ConfigError as error:
+            yield replies.shortened(f"! Older entries cannot be read: {error}", _ROOM_FOR_ADVICE - 2)
 
     def _lock(self) -> FileLock:
         """Readers take it too, since Windows cannot replace a file that is open."""
@@ -91,17 +105,23 @@ class Notes:
         return ((file, _load(file)) for file in files if not before or int(file.stem) < before)
 
 
+def _shown(text: str, budget: int) -> str:
+    """Later lines are indented, so that none can pass for an entry or a gap."""
+    return replies.shortened("\n ".join(text.splitlines()), budget)
+
+
 def _load(file: Path) -> Data:
+    cause = "a field is missing, or of the wrong type"
     try:
         held = json.loads(file.read_bytes())
-    except ValueError:
-        held = None
+    except (ValueError, RecursionError) as error:
+        held, cause = None, str(error)
     match held:
         case {"version": int(version)} if version > VERSION:
             raise codeintel.ConfigError(f"{file} is from a later codeintel (format {version}). Upgrade to use it.")
-        case {"version": 1, "task": str() | None, "log": [_, *_] as log} if all(map(_is_entry, log)):
+        case {"version": 1, "task": str() | None, "log": list(log)} if all(map(_is_entry, log)):
             return dict(held)
-    raise codeintel.ConfigError(f"{file} is damaged, and was left as it is. Mend it, or move it away.")
+    raise codeintel.ConfigError(f"{file} is damaged ({cause}), and was left as it is. Mend it, or move it away.")
 
 
 def _is_entry(entry: object) -> bool:
@@ -114,7 +134,8 @@ def _is_entry(entry: object) -> bool:
 def _replace(file: Path, held: Data) -> None:
     draft = file.with_name("draft")
     with draft.open("wb") as opened:
-        opened.write(json.dumps(held, ensure_ascii=False, indent=1).encode())
+        # A stray byte of a folder's name is a lone surrogate, and Python escapes that as JSON does.
+        opened.write(json.dumps(held, ensure_ascii=False, indent=1).encode(errors="backslashreplace"))
         opened.flush()
         os.fsync(opened.fileno())
     draft.replace(file)
@@ -127,15 +148,9 @@ def _replace(file: Path, held: Data) -> None:
             os.close(folder)
 
 
-def _places(source: Any) -> set[str]:
-    if isinstance(source, codeintel.Together | codeintel.FirstOf):
-        return {place for member in source.members for place in _places(member)}
-    return {source.folder if isinstance(source, codeintel.Local) else source.url}
-
-
 def tool(code: codeintel.Client, name: str, budget: int) -> Tool:
     """The workspace is the one that is named; or else the sources, in any order and by any name."""
-    workspace = name or "\n".join(sorted(_places(code.backend)))
+    workspace = name or "\n".join(sorted(sources.places(code)))
 
     async def notes(
         _: object,

@@ -6,6 +6,7 @@ import json
 import logging
 import re
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import jwt
@@ -28,8 +29,11 @@ class Static:
         self._names: dict[bytes, str] = {}
         given = [("CODEINTEL_MCP_TOKEN", "default", single.strip())] if single is not None else []
         for where, name, token in [*given, *(_lines(file) if file else ())]:
-            if not re.fullmatch(rf"[!-~]{{{_SHORTEST},}}", token):
-                raise ConfigError(f"{where}: a token needs {_SHORTEST} or more ASCII characters, and no spaces.")
+            # RFC 6750's alphabet. It also catches quotes, and an email address in the token's column.
+            if not re.fullmatch(rf"(?a)[\w.~+/-]{{{_SHORTEST},}}=*", token):
+                raise ConfigError(
+                    f"{where}: a token needs {_SHORTEST} or more letters, digits or -._~+/, with no quotes or spaces."
+                )
             if self._names.setdefault(_digest(token), name) != name:
                 raise ConfigError(f"{where}: that token already has another name.")
         if not self._names:
@@ -58,7 +62,7 @@ def _lines(file: Path) -> Iterator[tuple[str, str, str]]:
     except UnicodeError:
         raise ConfigError(f"{file} is not UTF-8 or UTF-16 text.") from None
     for number, line in enumerate(text.splitlines(), 1):
-        if (words := line.split()) and not words[0].startswith("#"):
+        if words := re.split(r"(?:^|\s)#", line)[0].split():
             if len(words) != 2:
                 raise ConfigError(f"{file}:{number}: write a name, a space and a token.")
             yield f"{file}:{number}", words[0], words[1]
@@ -68,10 +72,12 @@ class Signed:
     def __init__(self, jwks: str, issuer: str, audience: str) -> None:
         self._keys = jwt.PyJWKClient(jwks, timeout=10)
         self._issuer, self._audience = issuer, audience
+        # In the default pool, anyone's requests would hold up every call while the issuer is slow.
+        self._threads = ThreadPoolExecutor(32, "codeintel-keys")
 
     async def verify_token(self, token: str) -> AccessToken | None:
         try:
-            key = await asyncio.to_thread(self._keys.get_signing_key_from_jwt, token)
+            key = await asyncio.wrap_future(self._threads.submit(self._keys.get_signing_key_from_jwt, token))
             claims = jwt.decode(
                 token,
                 key,
@@ -81,12 +87,12 @@ class Signed:
                 audience=self._audience,
                 leeway=_CLOCK_SKEW,
             )
-        except (jwt.PyJWKClientConnectionError, jwt.PyJWKSetError, json.JSONDecodeError, OSError) as error:
-            _log.warning("--jwks gave no keys, so a token was refused: %s", error)
-            return None
-        except jwt.PyJWTError as error:
+        except jwt.InvalidTokenError as error:
             # The text may quote the token.
             _log.debug("A token was refused: %s", type(error).__name__)
+            return None
+        except (jwt.PyJWTError, ValueError, OSError) as error:
+            _log.warning("--jwks gave no key for a token, which was refused: %.200r", error)
             return None
         # Everyone whose subject is empty would share one set of notes.
         if not claims["sub"]:

@@ -54,6 +54,8 @@ class Door:
         if not (public or _is_loopback(host)):
             raise ConfigError(f"To listen on {host}, give --url: the address that clients use, to check Host against.")
         origins = [origin.removesuffix("/") for origin in given.allow_origin]
+        if not all(re.fullmatch(r"[\w+.-]+://[\w.:\[\]-]+", origin) for origin in origins):
+            raise ConfigError("--allow-origin takes a scheme and a host, with no path or *: https://app.example.com.")
         return cls(host, int(address[2]), public, origins, verifier, given.issuer)
 
     async def serve(self, server: Server[Any], audit: Audit) -> None:
@@ -125,7 +127,8 @@ def _verifier(given: argparse.Namespace) -> Static | Signed | None:
 
 
 def _url(flag: str, text: str) -> SplitResult:
-    if not re.fullmatch(r"(?ai)https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[!-~]*)?", text):
+    url = re.fullmatch(r"(?ai)https?://(?:[\w.-]+|\[[\da-f:]+\])(?::(\d{1,5}))?(/[!-~]*)?", text)
+    if not url or int(url[1] or 0) >> 16:
         raise ConfigError(f"{flag} takes a URL such as https://example.com/path, with no password.")
     return urlsplit(text)
 

@@ -57,7 +57,7 @@ class Calls:
         """The sandbox lets calls run on after their script has ended."""
         self._is_over = True
         if unfinished := [task for task in self._tasks if task.cancel()]:
-            self._left_out.append((f"Calls that the script did not wait for were cancelled: {len(unfinished)}.", None))
+            self._left_out.append((f"Calls that the script did not await were cancelled: {len(unfinished)}.", None))
             await asyncio.wait(unfinished)
 
     async def _call(self, tool: Tool, /, *values: object, **named: object) -> object:

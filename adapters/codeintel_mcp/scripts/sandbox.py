@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from typing import Annotated
@@ -11,17 +12,32 @@ import pydantic_monty as monty
 import codeintel
 from codeintel_mcp import replies
 from codeintel_mcp.audit import Audit
+from codeintel_mcp.callers import Turns
 from codeintel_mcp.scripts import stubs
 from codeintel_mcp.scripts.calls import MOST_CALLS, Calls
 from codeintel_mcp.tools import Tool
 
 SECONDS = 60
-"""In all, with the waits for a worker and for answers."""
+"""In all, with the waits for answers."""
 WORKERS = 8
 LIMITS = monty.ResourceLimits(max_feed_duration_secs=5, max_memory=256 << 20, max_suspensions=10 * MOST_CALLS)
 MOST_PRINTED = 1 << 20
 _LONGEST_GAP = 400
 _ROOM_FOR_CUT = 120
+_UNAWAITED = "A call gives its answer only if it is awaited: `await code.METHOD(...)`."
+_ADVICE = {
+    r"AttributeError: 'Results_": "Here Results is a tuple. page(results) has its total, cursor and gaps.",
+    r"\w+: .*'coroutine'": _UNAWAITED,
+    r"TypeError: (tuple indices|.* not JSON serializable)": (
+        "Values are named tuples: write value.field. The last expression is written as JSON for you."
+    ),
+    r"NotImplementedError: gather": "To pass over a failure, gather an async function that catches RuntimeError.",
+    r"NameError: name '(NotFound|Ambiguous|QueryError)'": "A failure is a RuntimeError that starts with its kind.",
+    r"ModuleNotFoundError: No module named 'code": "`code` needs no import.",
+    r"TimeoutError|MemoryError|RuntimeError: suspension": "The script passed a bound. Do less in each one.",
+    r"AttributeError|NameError": "The api tool lists the methods and fields.",
+}
+"""By how an error starts. The first that fits is given."""
 
 
 @asynccontextmanager
@@ -40,8 +56,10 @@ async def tools(
 
     async def execute(_: object, script: Annotated[str, ""]) -> str:
         """Run Python that asks about the code, as in `await code.search("x")`. Gives its prints and last expression."""
-        return await _run(pool, code, Calls(code, methods, audit), script, budget)
+        async with turns.take():
+            return await _run(pool, code, Calls(code, methods, audit), script, budget)
 
+    turns = Turns(running=WORKERS, each=WORKERS // 2)
     async with monty.AsyncMonty(min_processes=0, max_processes=WORKERS) as pool:
         yield [Tool.of(codeintel.Operation(method.__name__, method), is_text=True) for method in (api, execute)]
 
@@ -51,6 +69,8 @@ async def _run(pool: monty.AsyncMonty, code: codeintel.Client, calls: Calls, scr
     try:
         async with aclosing(calls), asyncio.timeout(SECONDS), pool.checkout(limits=LIMITS) as session:
             last = await session.feed_run(script, external_lookup=calls.names(), print_callback=printed)
+        if isinstance(last, str) and re.fullmatch(r"<coroutine .*>", last):
+            raise codeintel.QueryError(_UNAWAITED)
         result = "" if last is None else await _shown(code, await asyncio.to_thread(calls.values.taken, last))
     except (monty.MontySyntaxError, monty.MontyRuntimeError) as error:
         problem = error.display() + _advice(str(error))
@@ -69,9 +89,7 @@ async def _run(pool: monty.AsyncMonty, code: codeintel.Client, calls: Calls, scr
 
 
 def _advice(error: str) -> str:
-    if error.startswith("AttributeError: 'Results_"):
-        return "\nHere Results is a tuple. page(results) has its total, cursor and gaps."
-    return "\nThe api tool lists the methods and fields." * error.startswith(("AttributeError", "NameError"))
+    return next((f"\n{advice}" for start, advice in _ADVICE.items() if re.match(start, error)), "")
 
 
 async def _shown(code: codeintel.Client, result: object) -> str:

@@ -10,7 +10,7 @@ import attrs
 
 import codeintel
 from codeintel import Operation, Parameter
-from codeintel_mcp.scripts.calls import MOST_CALLS
+from codeintel_mcp.scripts.calls import MOST_CALLS, MOST_ITEMS
 from codeintel_mcp.scripts.values import fields
 
 _GROUPS = {
@@ -22,11 +22,11 @@ _GROUPS = {
 }
 """Options that many methods share, and that are written out once."""
 _PREFACE = f"""\
-# Write `await code.METHOD(...)`, up to {MOST_CALLS} times; asyncio.gather overlaps them. A failure raises RuntimeError.
-# No files, network, yield or del. Has re, json, collections, itertools, datetime.
+# Write `await code.METHOD(...)`, up to {MOST_CALLS} times, naming optional arguments. A failure raises RuntimeError.
+# No files, network, yield or del. Import asyncio (to gather calls), re, json, collections, itertools or datetime.
 # Unmarked types are str; ? is optional. A name or path may be "Pool.acquire", "a.py:12" or a value.
 # Values are named tuples. Results[T] is a tuple of T; page(results) has .total .cursor .gaps.
-# Other answers have .gaps too. Gaps and failures are added to the reply. limit=None gives all.\
+# Other answers have .gaps too. Gaps and failures are added to the reply. limit=None gives {MOST_ITEMS}.\
 """
 
 

@@ -57,8 +57,9 @@ class Values:
             return value
         if isinstance(value, tuple):
             return tuple([self.given(item, gaps) for item in value])
-        if isinstance(value, codeintel.Outcome) and value.error:
-            gaps.append(codeintel.Gap(codeintel.GapKind.SKIPPED, "", value.error))
+        if isinstance(value, codeintel.Outcome):
+            # Its batch has told them, and named the query.
+            gaps = []
         if isinstance(value, codeintel.Answer):
             gaps += value.gaps
             if isinstance(value, codeintel.Results):
@@ -88,8 +89,10 @@ class Values:
             data = _data(value, _Allowance(MOST_OUT, "That value is over {}. Keep only what you need."))
         except RecursionError:
             raise codeintel.QueryError("That value is nested too deeply.") from None
-        kind = getattr(codeintel, name) if name in codeintel.__all__ else None
-        if isinstance(kind, type) and issubclass(kind, codeintel.Located | codeintel.Commit | codeintel.Answer):
+        kind: Any = getattr(codeintel, name) if name in codeintel.__all__ else None
+        # A script may have a named tuple of its own that is called Hit.
+        is_ours = isinstance(kind, type) and getattr(value, "_fields", None) == tuple(fields(kind))
+        if is_ours and issubclass(kind, codeintel.Located | codeintel.Commit | codeintel.Answer):
             return codeintel.from_json(json.dumps(data), kind)
         return data
 

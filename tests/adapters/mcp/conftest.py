@@ -10,6 +10,8 @@ import mcp
 import pytest
 from mcp.client.streamable_http import streamable_http_client
 
+from codeintel_mcp import run
+
 COMMAND = shutil.which("codeintel-mcp", path=sysconfig.get_path("scripts"))
 
 
@@ -33,25 +35,19 @@ class Agent:
         return content.text
 
 
-@pytest.fixture(params=["2026-07-28", "2025-11-25"])
-def protocol(request):
-    return request.param
+PROTOCOLS = NEW, OLD = "2026-07-28", "2025-11-25"
 
 
-@pytest.fixture
-def transport():
-    return "stdio"
-
-
-over_both = pytest.mark.parametrize("transport", ["stdio", "http"])
-once = pytest.mark.parametrize("protocol", ["2026-07-28"])
-"""For what no protocol has a part in."""
+@pytest.fixture(scope="session", autouse=True)
+def _no_token():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("CODEINTEL_MCP_TOKEN", raising=False)
+        yield
 
 
 @pytest.fixture(autouse=True)
 def data_home(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    monkeypatch.delenv("CODEINTEL_MCP_TOKEN", raising=False)
     return tmp_path / "data"
 
 
@@ -78,17 +74,22 @@ async def listening(source, *flags):
 
 
 @asynccontextmanager
-async def talking(server, protocol="2026-07-28"):
-    async with mcp.Client(server, **({"mode": "legacy"} if protocol < "2026" else {})) as client:
+async def talking(server, protocol=NEW):
+    async with mcp.Client(server, **({"mode": "legacy"} if protocol == OLD else {})) as client:
         assert client.protocol_version == protocol
         yield Agent(client)
 
 
+def http_client(**options):
+    # No test speaks TLS, and loading the certificates takes longer than a request.
+    return httpx2.AsyncClient(verify=False, timeout=60, limits=httpx2.Limits(max_connections=200), **options)
+
+
 @asynccontextmanager
-async def calling(url, token=None, protocol="2026-07-28"):
+async def calling(url, token=None, protocol=NEW):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     async with (
-        httpx2.AsyncClient(headers=headers, timeout=60, limits=httpx2.Limits(max_connections=200)) as http,
+        http_client(headers=headers) as http,
         talking(streamable_http_client(url, http_client=http), protocol) as agent,
     ):
         yield agent
@@ -99,17 +100,20 @@ def slow_ripgrep(script, record):
     script("rg", f"echo $$ >> '{record}'\nexec sleep 600")
 
 
-@pytest.fixture
-def serve(protocol, transport):
-    """`serve(source, *flags)` runs the installed command, and gives the official client's side of it."""
+@asynccontextmanager
+async def serve(source, *flags, protocol=NEW):
+    """The official client's side of a server in this process, which saves the second that the command takes to start."""
+    given = run.parser().parse_args(["-s", *map(str, (source, *flags))])
+    async with run.assembled(given) as server, talking(server, protocol) as agent:
+        yield agent
 
-    @asynccontextmanager
-    async def on_http(source, *flags):
-        async with listening(source, *flags) as server, calling(server.url, protocol=protocol) as agent:
-            yield agent
 
-    def on_stdio(source, *flags):
-        arguments = ["-s", *map(str, (source, *flags))]
-        return talking(mcp.StdioServerParameters(command=COMMAND, args=arguments, env=dict(os.environ)), protocol)
+@asynccontextmanager
+async def on_http(source, *flags, protocol=NEW):
+    async with listening(source, *flags) as server, calling(server.url, protocol=protocol) as agent:
+        yield agent
 
-    return on_http if transport == "http" else on_stdio
+
+def on_stdio(source, *flags, protocol=NEW):
+    arguments = ["-s", *map(str, (source, *flags))]
+    return talking(mcp.StdioServerParameters(command=COMMAND, args=arguments, env=dict(os.environ)), protocol)

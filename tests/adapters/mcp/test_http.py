@@ -15,13 +15,15 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 import codeintel_mcp
-from tests.adapters.mcp.conftest import calling, listening, once, until
+from codeintel_mcp.tokens import Signed, Static
+from tests.adapters.mcp.conftest import NEW, OLD, calling, http_client, listening, serve, until
 from tests.fixture.processes import running
 
 ANA, BEN = "token-of-ana-0123456789", "token-of-ben-0123456789"
 FILES = {"a.txt": "hit\n"}
 PUBLIC, ISSUER = "https://code.example.com/team/mcp", "https://login.example.com"
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+NO_KEYS = {"page": "<html>", "zipped": b"\x1f\x8b\xff", "list": "[]", "discovery": '{"jwks_uri": "keys"}'}
 KEY = ec.generate_private_key(ec.SECP256R1())
 
 
@@ -35,7 +37,7 @@ def tokens(tmp_path):
 def oauth(project):
     """The flags for a stand-in issuer, which serves only its keys."""
     key = jwt.algorithms.ECAlgorithm.to_jwk(KEY.public_key(), as_dict=True) | {"kid": "one"}
-    files = partial(SimpleHTTPRequestHandler, directory=project({"keys": json.dumps({"keys": [key]})}))
+    files = partial(SimpleHTTPRequestHandler, directory=project({"keys": json.dumps({"keys": [key]})} | NO_KEYS))
     with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield "--jwks", f"http://127.0.0.1:{server.server_port}/keys", "--issuer", ISSUER, "--url", PUBLIC
@@ -52,7 +54,7 @@ async def knock(url, token=None, method="initialize", **headers):
     headers |= {"accept": "application/json, text/event-stream"} | (
         {"authorization": f"Bearer {token}"} if token else {}
     )
-    async with httpx2.AsyncClient() as http:
+    async with http_client() as http:
         return await http.post(
             url, headers=headers, json={"jsonrpc": "2.0", "id": 1, "method": method, "params": HELLO}
         )
@@ -75,23 +77,23 @@ async def test_host_and_origin_are_checked(project):
                 assert (await knock(server.url, **modern)).status_code == status
 
 
-async def test_static_tokens_let_in_their_holders_each_to_their_own_notes(project, tokens, protocol, monkeypatch):
+async def test_static_tokens_let_in_their_holders_each_to_their_own_notes(project, tokens, monkeypatch):
     monkeypatch.setenv("CODEINTEL_MCP_TOKEN", third := "token-of-the-variable")
     async with listening(project(FILES), "--notes", *tokens) as server:
         for token in (None, ANA[:-1], ANA.upper(), signed()):
             assert (await knock(server.url, token)).status_code == 401
-        for token in (ANA, BEN, third):
+        for token, protocol in ((ANA, NEW), (BEN, NEW), (third, OLD)):
             async with calling(server.url, token, protocol) as agent:
                 assert await agent.ask("notes") == "No notes yet."
                 await agent.ask("notes", note=token[9:12])
-        async with calling(server.url, ANA, protocol) as agent:
+        async with calling(server.url, ANA, OLD) as agent:
             assert (await agent.ask("notes")).endswith("Z ana")
             assert "no argument 'source'" in await agent.refused("search", text="hit", source="/")
         session = {"mcp-session-id": (await knock(server.url, ANA)).headers["mcp-session-id"]}
         assert (await knock(server.url, BEN, "ping", **session)).status_code == 404
 
 
-async def test_a_jwt_must_be_signed_current_and_for_us(project, oauth, protocol):
+async def test_a_jwt_must_be_signed_current_and_for_us(project, oauth):
     wrong = {
         "missing": None,
         "no JWT": ANA,
@@ -113,20 +115,42 @@ async def test_a_jwt_must_be_signed_current_and_for_us(project, oauth, protocol)
             assert (refusal := await knock(server.url, token)).status_code == 401, name
         path = "/.well-known/oauth-protected-resource/team/mcp"
         assert f'resource_metadata="https://code.example.com{path}"' in refusal.headers["www-authenticate"]
-        async with httpx2.AsyncClient() as http:
+        async with http_client() as http:
             metadata = (await http.get(httpx2.URL(server.url).join(path))).json()
         assert (metadata["resource"], metadata["authorization_servers"]) == (PUBLIC, [ISSUER])
         assert (await knock(server.url, signed(), host="code.example.com")).status_code == 200
-        for claims, seen in (({}, False), ({"sub": "ben"}, False), ({"aud": ["other", PUBLIC]}, True)):
+        for claims, protocol, seen in (
+            ({}, NEW, False),
+            ({"sub": "ben"}, OLD, False),
+            ({"aud": ["other", PUBLIC]}, OLD, True),
+        ):
             async with calling(server.url, signed(**claims), protocol) as agent:
                 assert ("mine" in await agent.ask("notes")) == seen
                 await agent.ask("notes", note="mine")
 
 
-async def test_with_no_keys_to_be_had_nobody_is_let_in_and_the_log_says_why(project, oauth):
-    async with listening(project(FILES), *oauth, "--jwks", f"{oauth[1]}-not") as server:
-        assert (await knock(server.url, signed())).status_code == 401
-    assert b"--jwks gave no keys" in server.log
+@pytest.mark.parametrize("name", ["absent", *NO_KEYS])
+async def test_with_no_keys_to_be_had_nobody_is_let_in_and_the_log_says_why(oauth, caplog, name):
+    assert await Signed(oauth[1].replace("keys", name), ISSUER, PUBLIC).verify_token(signed()) is None
+    assert "--jwks gave no key" in caplog.text
+
+
+async def test_a_slow_issuer_holds_up_no_call():
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        verifier = Signed(f"http://127.0.0.1:{silent.getsockname()[1]}/keys", ISSUER, PUBLIC)
+        waiting = asyncio.gather(*(verifier.verify_token(signed()) for _ in range(40)))
+        await asyncio.sleep(0)
+        # Parsing and fitting run in these threads.
+        await asyncio.to_thread(int)
+        assert await asyncio.wait([waiting], timeout=0.1) == (set(), {waiting})
+    assert not any(await waiting)
+
+
+async def test_a_token_may_have_a_comment_after_it(tmp_path):
+    (tmp_path / "tokens").write_text(f"ana#1 {ANA}== # Her laptop\n#ben {BEN}", "utf-8-sig")
+    verifier = Static(tmp_path / "tokens", None)
+    assert (await verifier.verify_token(f"{ANA}==")).subject == "token:ana#1"
+    assert await verifier.verify_token(BEN) is None
 
 
 @pytest.mark.parametrize(
@@ -149,19 +173,36 @@ async def test_with_no_keys_to_be_had_nobody_is_let_in_and_the_log_says_why(proj
         (f"--http 8000 --tokens good --jwks {ISSUER}", "either"),
         (f"--http 8000 --jwks http://login.example.com --issuer {ISSUER} --url {PUBLIC}", "must be https"),
         (f"--http 8000 --tokens good --url https://ana:{ANA}@example.com", "no password"),
+        ("--http 8000 --tokens quoted", "quoted:1: a token needs"),
+        ("--http 8000 --tokens swapped", "swapped:1: a token needs"),
+        ("--http 8000 --tokens good --url https://example.com:99999/mcp", "takes a URL"),
+        ("--http 8000 --allow-origin app.example.com", "a scheme and a host"),
+        ("--http 8000 --allow-origin https://*.example.com", "a scheme and a host"),
         ("--http 8000 --audit-log no/such", "cannot be written"),
+        ("--audit-log ~nobody-at-all/log", "cannot be written"),
+        ("--http 8000 --tokens good", "Every caller could read the tokens"),
+        ("--http 8000 --tokens good -s sub -s zoekt+http://127.0.0.1:9 -s .", "could read the tokens"),
+        ("--http 8000 --tokens good -s sub --audit-log sub/log", "could read the audit log"),
+        ("--http 8000 --tokens good -s ../data --notes", "could read all notes"),
+        ("-s no/such", "not a folder"),
+        ("--disable blaim", "mean blame"),
+        ("--budget 7", "invalid choice"),
     ],
 )
-def test_a_bad_start_is_refused_before_anything_is_bound(project, monkeypatch, capsys, flags, cause):
+def test_a_bad_start_is_refused_before_anything_is_bound(project, monkeypatch, capsys, data_home, flags, cause):
     files = {"good": f"ana {ANA}", "short": "ana abc", "bare": ANA, "twice": f"a {ANA}\nb {ANA}", "empty": "# None"}
+    files |= {"quoted": f'ana "{ANA}"', "swapped": f"{ANA} ana.lopez@example.com", "sub/a": ""}
+    data_home.mkdir()
     monkeypatch.chdir(project(files))
     monkeypatch.setattr(sys, "argv", ["codeintel-mcp", *flags.split()])
     monkeypatch.setattr(socket.socket, "bind", lambda *_: pytest.fail("It tried to bind."))
     monkeypatch.setattr("signal.signal", lambda *_: None)
     with pytest.raises(SystemExit, match="2"):
         codeintel_mcp.main()
-    assert cause in (said := capsys.readouterr().err)
+    output, said = capsys.readouterr()
+    assert cause in said
     assert ANA not in said
+    assert not output
 
 
 async def test_one_callers_flood_is_bounded_and_others_go_on(project, tokens, slow_ripgrep, record):
@@ -211,8 +252,7 @@ async def test_the_audit_log_says_who_asked_what_and_holds_no_secret(project, to
     ]
 
 
-@once
-async def test_the_audit_log_can_be_rotated_and_nothing_is_given_that_it_cannot_hold(serve, project, tmp_path):
+async def test_the_audit_log_can_be_rotated_and_nothing_is_given_that_it_cannot_hold(project, tmp_path):
     async with serve(project(FILES), "--audit-log", log := tmp_path / "audit") as agent:
         log.rename(tmp_path / "audit.1")
         await agent.ask("list")

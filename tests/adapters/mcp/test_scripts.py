@@ -14,8 +14,9 @@ from pydantic_monty._binary import find_monty_binary
 import codeintel
 from codeintel_mcp import scripts
 from codeintel_mcp.audit import Audit
+from codeintel_mcp.callers import CALLER
 from codeintel_mcp.scripts import sandbox
-from tests.adapters.mcp.conftest import once, over_both, until
+from tests.adapters.mcp.conftest import on_stdio, serve, until
 from tests.fixture.processes import running
 
 PAGE = (Path(__file__).parents[3] / "docs/scripts.md").read_text("utf-8")
@@ -30,22 +31,19 @@ async def code(project):
 
 @pytest.fixture
 async def run(code):
-    """The tool without a server round it, which saves a second."""
+    """The tool without a server round it."""
     async with scripts.tools(code, 8192, Audit(), []) as (_, execute):
         yield lambda script: execute.operation.ask(code, script=script)
 
 
-@once
-@over_both
-async def test_the_manuals_script_gives_what_is_shown(serve, corpus):
+async def test_the_manuals_script_gives_what_is_shown(corpus):
     script, shown = re.search(r"(?ms)^```py\n(.*?)^```\n\n```text\n(.*?)\n```$", PAGE).groups()
     async with serve(corpus / "harbor", "--toolset", "code") as agent:
         assert list(await agent.tools()) == ["api", "execute"]
         assert await agent.ask("execute", script=script) == shown
 
 
-@once
-async def test_the_stubs_hold_every_method_and_field_and_each_method_runs(serve, corpus):
+async def test_the_stubs_hold_every_method_and_field_and_each_method_runs(corpus):
     needed = {"text": "berth", "queries": ["berth"], "question": "berth", "pattern": "pool", "name": "Pool"}
     async with serve(corpus / "harbor", "--toolset", "code") as agent:
         stubs = await agent.ask("api")
@@ -63,8 +61,7 @@ async def test_the_stubs_hold_every_method_and_field_and_each_method_runs(serve,
         assert "mean blame" in await agent.refused("api", name="blaim")
 
 
-@once
-async def test_a_script_has_a_servers_own_methods_but_none_that_is_off_or_starts_work(serve):
+async def test_a_script_has_a_servers_own_methods_but_none_that_is_off_or_starts_work():
     async with serve("sourcegraph+http://127.0.0.1:9", "--toolset", "code", "--disable", "list") as agent:
         assert (await agent.ask("api", name="sourcegraph_query")).startswith("sourcegraph_query(query, limit=25")
         for name in ("sourcegraph_deep_search", "ls", "aclose", "backend"):
@@ -82,13 +79,15 @@ again = await code.search("hit", limit="2")
     assert json.loads(shown) == [8, 8, "src/7.py", "def f1(): return 'hit'", False, False, False, False]
     assert await run("await code.read('src/0.py')") == "src/0.py\n1:def f0(): return 'hit'"
     assert await run("print('a'); {(1, 2): {3}}") == 'a\n{"[1, 2]":[3]}'
+    assert await run("import collections\ncollections.namedtuple('Hit', 'path')('mine')") == '{"path":"mine"}'
 
 
 async def test_a_gap_or_failure_that_is_ignored_is_reported(run):
     assert re.fullmatch(r"2\n! search: .*cursor\.", await run("len(await code.search('hit', limit=2))"))
     swallowed = await run("try:\n  await code.read('no.py')\nexcept Exception:\n  pass\n'fine'")
     assert swallowed.startswith("fine\n! read failed: NotFound: ")
-    assert "\n! batch_search: " in await run("len(await code.batch_search(['hit', '('], regex=True))")
+    batch = await run("len(await code.batch_search(['hit', '('], regex=True, limit=1))")
+    assert re.fullmatch(r"2\n! batch_search: 'hit': Showing .*\n! batch_search: '\(' was not searched.*", batch)
     flood = await run("await code.search('hit', limit=1)\nprint('é' * 100_000)")
     assert len(flood.encode()) <= 8192
     assert re.search(r"é\n! Cut to fit: .* of 200,000 bytes.*\n! search: ", flood)
@@ -113,6 +112,17 @@ async def test_calls_overlap_within_a_bound_and_end_with_their_script(slow_ripgr
     assert len(record.read_text().split()) <= 8
 
 
+async def test_one_callers_scripts_leave_workers_for_the_others(slow_ripgrep, run, record):
+    with CALLER.set("token:ana"):
+        flood = asyncio.gather(*(run("await code.search('hit')") for _ in range(sandbox.WORKERS)))
+    await until(lambda: len(running(record)) >= sandbox.WORKERS // 2)
+    assert await run("1 + 1") == "2"
+    assert len(running(record)) == sandbox.WORKERS // 2
+    flood.cancel()
+    await asyncio.gather(flood, return_exceptions=True)
+    await until(lambda: not running(record))
+
+
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
@@ -133,6 +143,14 @@ async def test_calls_overlap_within_a_bound_and_end_with_their_script(slow_ripgr
         ("await code.search((await code.ls())[0])", "takes one string"),
         ("(await code.ls()).total", r"page\(results\)"),
         ("def (", "SyntaxError"),
+        ("code.repos()", "if it is awaited"),
+        ("async def main(): pass\nmain()", "if it is awaited"),
+        ("len(code.repos())", "if it is awaited"),
+        ("(await code.ls())[0]['path']", "write value.field"),
+        ("import json\njson.dumps((await code.ls())[0])", "written as JSON for you"),
+        ("import asyncio\nawait asyncio.gather(code.ls(), return_exceptions=True)", "catches RuntimeError"),
+        ("try: await code.ls('no')\nexcept NotFound: pass", "is a RuntimeError"),
+        ("from codeintel import code", "needs no import"),
     ],
 )
 async def test_a_bad_script_is_told_why_and_the_next_one_runs(run, monkeypatch, script, cause):
@@ -147,11 +165,10 @@ async def test_a_bad_script_is_told_why_and_the_next_one_runs(run, monkeypatch, 
     assert await run("1 + 1") == "2"
 
 
-@once
-async def test_a_worker_that_is_killed_leaves_the_server_serving(serve, project, script, record, monkeypatch):
+async def test_a_worker_that_is_killed_leaves_the_server_serving(project, script, record, monkeypatch):
     monkeypatch.setenv("MONTY_BIN", script("worker", f"echo $$ >> '{record}'\nexec '{find_monty_binary()}' \"$@\""))
-    async with serve(project(FILES), "--toolset", "code") as agent:
-        assert await agent.ask("execute", script="1") == "1"
+    async with on_stdio(project(FILES), "--toolset", "code") as agent:
+        assert await agent.ask("execute", script="print(1)") == "1"
         endless = asyncio.create_task(agent.refused("execute", script="while True: pass"))
         assert "search(" in await agent.ask("api")
         os.kill(running(record)[0], signal.SIGKILL)

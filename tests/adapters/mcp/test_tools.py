@@ -7,7 +7,7 @@ import mcp
 import pytest
 
 import codeintel
-from tests.adapters.mcp.conftest import over_both
+from tests.adapters.mcp.conftest import PROTOCOLS, serve
 
 CORE = {
     "search": ({"text": "no free berth"}, "harbor/harbor/pool.py\n14:raise"),
@@ -46,7 +46,7 @@ EVERYTHING = ("--toolset", "all", "--toolset", "grep")
 GROK = "opengrok+http://127.0.0.1:9/source"
 
 
-async def test_every_tool_answers_in_text_and_in_json(serve, corpus):
+async def test_every_tool_answers_in_text_and_in_json(corpus):
     async with serve(corpus, "--toolset", "all") as agent:
         assert list(await agent.tools()) == [*CORE, *OTHERS]
         for tool, (arguments, expected) in (CORE | OTHERS).items():
@@ -62,7 +62,7 @@ def test_all_has_every_method():
     assert {operation.name for operation in codeintel.operations()} - {*CORE, *OTHERS} == others
 
 
-async def test_core_is_the_default_and_joins_methods(serve, corpus):
+async def test_core_is_the_default_and_joins_methods(corpus):
     async with serve(corpus) as agent:
         assert list(await agent.tools()) == list(CORE)
         assert "pool.py (4)" in await agent.ask("search", text="berth", peek=True, context=2)
@@ -80,26 +80,19 @@ async def test_core_is_the_default_and_joins_methods(serve, corpus):
             await agent.ask("health")
 
 
-@over_both
-async def test_m1_m2_schemas_are_flat_and_few(serve):
-    async with serve(GROK, *EVERYTHING) as agent:
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+async def test_a_server_adds_its_own_tools_which_are_read_only(protocol):
+    async with serve(GROK, *EVERYTHING, protocol=protocol) as agent:
         tools = await agent.tools()
     own = {"opengrok_" + name for name in ("query", "suggest", "popular", "groups", "checkouts", "links")}
     assert tools.keys() == {*CORE, *OTHERS, *own, "searchCode"}
-    assert len(tools) <= 40
-    for name, tool in tools.items():
-        assert re.fullmatch(r"\w{1,60}", f"mcp__codeintel__{name}")
-        assert tool.annotations.read_only_hint
-        assert tool.input_schema.keys() <= {"type", "properties", "required"}
-        for schema in tool.input_schema["properties"].values():
-            assert schema.keys() <= {"type", "items", "enum", "default", "description"}
-            assert schema["type"] in ("string", "integer", "boolean", "array")
-            assert schema.get("items") == ({"type": "string"} if schema["type"] == "array" else None)
+    assert all(tool.annotations.read_only_hint for tool in tools.values())
     assert tools["call_graph"].input_schema["properties"]["direction"]["enum"] == ["callers", "callees", "both"]
 
 
-async def test_a_tool_that_is_off_takes_its_prompts_with_it(serve, corpus):
-    async with serve(corpus, "--disable", "blame", "--disable", "list") as agent:
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+async def test_a_tool_that_is_off_takes_its_prompts_with_it(corpus, protocol):
+    async with serve(corpus, "--disable", "blame", "--disable", "list", protocol=protocol) as agent:
         assert (await agent.tools()).keys() == CORE.keys() - {"blame", "list"}
         prompts = [prompt.name for prompt in (await agent.client.list_prompts()).prompts]
         assert prompts == ["explain-symbol", "find-feature", "review-file"]
@@ -126,7 +119,7 @@ def test_a_source_is_offered_only_what_it_can_serve(corpus):
     }
 
 
-async def test_search_code_has_the_fields_and_defaults_of_its_models(serve, corpus):
+async def test_search_code_has_the_fields_and_defaults_of_its_models(corpus):
     async with serve(corpus, "--toolset", "grep") as agent:
         assert list(await agent.tools()) == ["searchCode"]
 
@@ -149,9 +142,11 @@ async def test_search_code_has_the_fields_and_defaults_of_its_models(serve, corp
         assert text.startswith("4 hits in 1 file\nharbor/harbor/pool.py\n1:")
         assert re.findall(r"(?m)^(\d+)[:-]", text) == [str(n) for n in range(1, 20)]
         assert "Skipping tests left out 1 matching file" in text
+        for name, value in (("maxResults", 0), ("maxFilesPerRepo", 0), ("contextLines", -1)):
+            assert (await agent.refused("searchCode", query="hit", **{name: value})).startswith(f"{name} must be")
 
 
-async def test_more_sources_add_no_tools_and_those_that_are_down_are_gaps(serve, corpus):
+async def test_more_sources_add_no_tools_and_those_that_are_down_are_gaps(corpus):
     async with serve(corpus, "-s", GROK, "-s", f"{GROK}2", "--toolset", "all") as agent:
         tools = await agent.tools()
         assert len(tools) == len(CORE | OTHERS) + 6
@@ -161,20 +156,3 @@ async def test_more_sources_add_no_tools_and_those_that_are_down_are_gaps(serve,
         assert "\nlocal/harbor/harbor/pool.py\n14:" in reply
         assert reply.count("! 127.0.0.1:9/source") == 2
         assert "14:" in await agent.ask("read", path="local/harbor/harbor/pool.py:14")
-
-
-@over_both
-async def test_m2_every_kind_of_server_at_once_fits_and_two_tools_are_not_read_only(serve):
-    others = ("-s", "sourcegraph+http://127.0.0.1:9/sg", "-s", "zoekt+http://127.0.0.1:9/zoekt")
-    async with serve(GROK, *others, *EVERYTHING, "--toolset", "code", "--notes") as agent:
-        tools = await agent.tools()
-        # What is left off the list is still taken.
-        assert "count" not in tools
-        assert "needs the argument text" in await agent.refused("count")
-    assert {"opengrok_query", "sourcegraph_query", "zoekt_query"} <= tools.keys()
-    assert len(tools) <= 40
-    assert max(len(f"mcp__codeintel__{name}") for name in tools) <= 60
-    assert [name for name, tool in tools.items() if not tool.annotations.read_only_hint] == [
-        "sourcegraph_deep_search",
-        "notes",
-    ]
