@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -83,7 +84,8 @@ class Notes:
         try:
             for entry in self._entries(before):
                 kind = "task: " * (entry["kind"] == "task")
-                line = _shown(f"{entry['number']} {entry['time'][:16]}Z {kind}{entry['text']}", most - 1)
+                time = re.sub(r":\d\d\+00:00$", "Z", entry["time"])
+                line = _shown(f"{entry['number']} {time} {kind}{entry['text']}", most - 1)
                 if (room := room - len(line.encode()) - 1) < 0:
                     yield f"! Older entries are kept. Repeat with before={entry['number'] + 1}"
                     return

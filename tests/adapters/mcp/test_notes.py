@@ -145,6 +145,8 @@ def test_text_that_was_put_in_by_hand_is_read_to_the_end_within_the_budget():
     notes.add(note="four")
     assert everything(notes) == ["one", "two", "three", "four"]
     assert json.loads(file.read_bytes())["mine"] == "kept"
+    edit(file, lambda held: held["log"][-1].update(time="2027-01-08T15:00:00+05:30"))
+    assert notes.read(8192).endswith("\n4 2027-01-08T15:00:00+05:30 four")
 
 
 def test_a_log_that_was_emptied_or_renumbered_by_hand_loses_no_later_entry():
