@@ -8,6 +8,7 @@ import os
 import sys
 import traceback
 from collections.abc import Callable, Sequence
+from itertools import batched
 from typing import Any, NoReturn
 
 lazy from argcomplete.shell_integration import shellcode
@@ -17,6 +18,8 @@ from codeintel_cli import arguments
 from codeintel_cli.status import showing_progress
 
 FOUND, NOTHING, ERROR, INTERRUPTED = 0, 1, 2, 130
+_AT_ONCE = 20_000
+"""How many hits of one file are laid out together."""
 
 
 def main() -> NoReturn:
@@ -92,7 +95,8 @@ async def _stream(stream: codeintel.Stream, style: codeintel.Style, *, as_json: 
             if as_json:
                 sys.stdout.writelines(codeintel.to_json(hit) + "\n" for hit in hits)
             else:
-                sys.stdout.write("\n" * (style.terminal and status == FOUND) + codeintel.to_text(hits, style))
+                sys.stdout.write("\n" * (style.terminal and status == FOUND))
+                sys.stdout.writelines(codeintel.to_text(some, style) for some in batched(hits, _AT_ONCE, strict=False))
             status = FOUND
     _report(stream)
     return status

@@ -1,9 +1,10 @@
 """Text search: a page of it, a stream of it, several at once, or with the code round each hit."""
 
 import asyncio
-from collections import deque
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from bisect import bisect_right
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
 from contextlib import aclosing
+from operator import attrgetter
 from types import TracebackType
 from typing import Self
 
@@ -45,11 +46,11 @@ async def search(pattern: Pattern, scope: Scope, sieve: Sieve, page: Page, ahead
                 continue
             repo, again = item.hits[0].repo, item.resume == resume
             kept = sieve.sift(item.hits)
-            new = [hit for hit in kept if hit.line > last_line] if again else kept
-            if taken := new[: None if page.limit is None else page.limit - len(hits)]:
+            first = bisect_right(kept, last_line, key=attrgetter("line")) if again else 0
+            if taken := kept[first : None if page.limit is None else first + page.limit - len(hits)]:
                 hits += taken
                 position = item.resume, taken[-1].line, sieve.before(item.hits[0])
-            if beyond := beyond + len(new) - len(taken):
+            if beyond := beyond + len(kept) - first - len(taken):
                 # Hits that a cap drops cost as much to find as those that it keeps.
                 allowance -= len(item.hits) - len(taken)
                 if allowance < 0:
@@ -72,7 +73,7 @@ class Stream(Answer):
     def __init__(self, backend: Backend, pattern: Pattern, scope: Scope, skipper: Skipper) -> None:
         self.gaps = ()
         self._files = self._search(backend, pattern, scope, skipper)
-        self._held: deque[Hit] = deque()
+        self._held: Iterator[Hit] = iter(())
         self._turn = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
@@ -89,11 +90,11 @@ class Stream(Answer):
         return self
 
     async def __anext__(self) -> Hit:
-        if not self._held:
-            self._held.extend(await self.next_file())
-        if not self._held:
-            raise StopAsyncIteration
-        return self._held.popleft()
+        while (hit := next(self._held, None)) is None:
+            if not (hits := await self.next_file()):
+                raise StopAsyncIteration
+            self._held = iter(hits)
+        return hit
 
     async def next_file(self) -> Sequence[Hit]:
         """All the hits of the next file that has any; none at the end."""
