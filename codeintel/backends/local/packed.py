@@ -22,7 +22,7 @@ class Packed(Sequence[Hit]):
         self._open: tuple[int, Sequence[Row]] = len(packs), rest
 
     @staticmethod
-    def pack(rows: Sequence[Row]) -> bytes:
+    def pack(rows: list[Row]) -> bytes:
         """`PACK` rows. As hits, each would take over 600 bytes."""
         return zlib.compress(marshal.dumps(rows), 1)
 
