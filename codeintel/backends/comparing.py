@@ -94,12 +94,6 @@ def _names(a: bytes, b: bytes) -> list[bytes]:
     return [b"%s %s%s\n" % (mark, name, b"\t" * (b" " in name)) for mark, name in ((b"---", a), (b"+++", b))]
 
 
-def kept_lines(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
-    """For each line of `new` that a shortest edit keeps, where it is in `old`. Both count from 0."""
-    steps = _Shortest(old, new).get_opcodes()
-    return {j + n: i + n for kind, i, x, j, _ in steps if kind == "equal" for n in range(x - i)}
-
-
 def _hunks(old: list[bytes], new: list[bytes], shift: tuple[int, int] = (0, 0)) -> Iterator[bytes]:
     heading, passed = b"", 0
     for steps in _Shortest(old, new).get_grouped_opcodes():

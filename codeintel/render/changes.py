@@ -18,6 +18,10 @@ def _name(symbol: Symbol) -> str:
     return symbol.path if symbol.kind is Kind.FILE else symbol.qualname
 
 
+def _nothing(found: Changes | Impact) -> str:
+    return "No changes found." if found.gaps else "No changes."
+
+
 def symbols(found: Sequence[SymbolChange], style: Style) -> Iterator[str]:
     for path, changes in groupby(found, lambda change: style.path(change.symbol)):
         first, *others = changes
@@ -42,7 +46,7 @@ def _facts(change: SymbolChange, name: str, style: Style, *, sized: bool = True)
 
 def changes(found: Changes, style: Style) -> Iterator[str]:
     if not (found.commits or found.symbols):
-        yield "No changes."
+        yield _nothing(found)
     named = defaultdict(list)
     for change in found.symbols:
         for commit in change.commits:
@@ -68,7 +72,7 @@ def impact(found: Impact, style: Style) -> Iterator[str]:
             yield f"  {len(guesses):,} by name only ({some(dict.fromkeys(style.path(g.symbol) for g in guesses))})"
 
     if not (found.changed or found.callers or found.tests):
-        yield "No changes."
+        yield _nothing(found)
         return
     yield from symbols(found.changed, style)
     yield from section("callers", found.callers)

@@ -1,7 +1,7 @@
 """A stretch of history, as the definitions that differ between its two ends."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 import attrs
@@ -23,6 +23,7 @@ from codeintel.transport.tasks import both, compute
 class Comparison:
     diff: Diff
     commits: Sequence[Commit]
+    edited: Mapping[str, Mapping[str, Sequence[str]]]
     old: Workspace
     new: Workspace
     changes: Sequence[Reported]
@@ -66,4 +67,5 @@ async def compare(backend: Backend, scope: Scope, start: str | datetime | None) 
     by_path = dict(zip((file.path for file in files), await compute(within, files, "Parsing"), strict=True))
     changes = await asyncio.to_thread(lambda: reported(with_renames([d for each in by_path.values() for d in each])))
     changes += [whole(file) for file in diff.files if not by_path.get(file.path)]
-    return Comparison(diff, stretch.commits, old, new, sorted(changes, key=lambda each: each.change.symbol.path))
+    changes.sort(key=lambda each: each.change.symbol.path)
+    return Comparison(diff, stretch.commits, stretch.edited, old, new, changes)

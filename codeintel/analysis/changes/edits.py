@@ -1,12 +1,12 @@
 """The commits that changed a definition while it had one name, in one file."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import aclosing
 from itertools import batched
-from operator import attrgetter
 
 import attrs
+lazy from rapidfuzz.distance import LCSseq
 
 from codeintel.analysis.changes.likeness import Version, nearest
 from codeintel.analysis.changes.tracking import Tracker
@@ -17,7 +17,6 @@ from codeintel.model.errors import Error, NotFound, counted
 from codeintel.model.history import Commit
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind
-lazy from codeintel.backends.comparing import kept_lines
 
 _STEPS_AT_ONCE = 50
 _NEIGHBOURHOOD = 200
@@ -52,8 +51,12 @@ class Walk:
         self._tracker = Tracker(start)
         self._found: dict[str, Version | None] = {}
         self._unread: dict[str, str] = {}
-        self._unexplained: set[str] = set()
-        """The versions whose commits are yet to come, on any branch."""
+        self._awaited: set[str] = set()
+        """The steps that have it and are yet to come, on any branch."""
+        self._passed: set[str] = set()
+        """git lists a parent before its child if their dates say so."""
+        self._documents: dict[str, Document | Error] = {}
+        """Those of the steps that are yet to come."""
         self._unlinked: list[tuple[str, Version | None]] = []
         self.edits: list[Edit] = []
         self.gaps: list[Gap] = []
@@ -70,31 +73,52 @@ class Walk:
     async def _read(self, steps: Sequence[Step]) -> bool:
         """Whether these are the last that matter."""
         report("Reading versions", len(self._found))
-        ids = list(dict.fromkeys(rev for step in steps for rev in (step.id, *(step.parents or ()))))
+        named = dict.fromkeys(rev for step in steps for rev in (step.id, *(step.parents or ())))
+        ids = [rev for rev in named if rev not in self._documents]
         read = await self._source.versions([File(*self._file.home, rev, self._file.path, None) for rev in ids])
-        documents = dict(zip(ids, read, strict=True))
-        return await asyncio.to_thread(any, (self._take(step, documents) for step in steps))
+        self._documents.update(zip(ids, read, strict=True))
+        is_last = await asyncio.to_thread(any, map(self._take, steps))
+        for step in steps:
+            self._documents.pop(step.id, None)
+        return is_last
 
-    def _take(self, step: Step, documents: dict[str, Document | Error]) -> bool:
-        new = self._find(step.id, documents)
+    def _take(self, step: Step) -> bool:
+        new = self._find(step.id)
         if step.parents is None:
             self._unlinked += [(step.id, new)] * (step.id not in self._unread)
             return len(self._unlinked) > _PATIENCE and not any(found for _, found in self._unlinked[-_PATIENCE:])
-        if new is None:
-            return not self._unexplained and step.id not in self._unread
-        olds = [old for parent in step.parents if (old := self._find(parent, documents))]
-        trait = attrgetter("symbol.rev" if step.is_linked else "text")
-        self._unexplained = self._unexplained - {trait(new)} | {*map(trait, olds)}
-        if same := next((old for old in olds if old.text == new.text), None):
-            if len(step.parents) == 1 and _has_moved(same, new, documents):
-                self.edits.append(Edit(step.id, new, same, moved=True))
-        elif olds or self._unread.keys().isdisjoint(step.parents):
-            self.edits.append(Edit(step.id, new, next(iter(olds), None), sides=len(olds)))
-        return step.is_linked and not self._unexplained
+        self._awaited.discard(step.id)
+        self._passed.add(step.id)
+        if new or step.id in self._unread:
+            olds = {parent: old for parent in step.parents if (old := self._find(parent))}
+            unread = self._unread.keys() & step.parents
+            self._awaited |= {*olds, *unread} - self._passed
+            if new and (olds or not unread):
+                self._compare(step, new, [*olds.values()])
+        return not self._awaited
 
-    def _find(self, rev: str, documents: dict[str, Document | Error]) -> Version | None:
+    def _compare(self, step: Step, new: Version, olds: Sequence[Version]) -> None:
+        same = next((old for old in olds if old.text == new.text), None)
+        if not same:
+            self.edits.append(Edit(step.id, new, next(iter(olds), None), sides=len(olds)))
+        elif len(step.parents or ()) == 1 and self._has_moved(same, new):
+            self.edits.append(Edit(step.id, new, same, moved=True))
+
+    def _has_moved(self, old: Version, new: Version) -> bool:
+        """Whether to hold it in its place would keep fewer of the file's lines than a shortest edit does."""
+        before, after = (self._documents[version.symbol.rev or ""] for version in (old, new))
+        if not (isinstance(before, Document) and isinstance(after, Document)):
+            return False
+        # Comparing whole files is slow, and needless if it has the same neighbour.
+        at = after.text.find(new.text)
+        if after.text[max(at - _NEIGHBOURHOOD, 0) : at + len(new.text)] in before.text:
+            return False
+        a, b, i, j = before.lines, after.lines, old.symbol.start_line - 1, new.symbol.start_line - 1
+        return LCSseq.similarity(a[:i], b[:j]) + LCSseq.similarity(a[i:], b[j:]) < LCSseq.similarity(a, b)
+
+    def _find(self, rev: str) -> Version | None:
         if rev not in self._found:
-            document = documents[rev]
+            document = self._documents[rev]
             self._found[rev] = self._tracker.find(document) if isinstance(document, Document) else None
             if isinstance(document, Error) and not isinstance(document, NotFound | Binary):
                 self._unread[rev] = str(document)
@@ -114,17 +138,6 @@ class Walk:
             why = next(iter(self._unread.values()))
             message = f"{counted(len(self._unread), 'version')} of {path} could not be read or parsed: {why}"
             self.gaps.append(Gap(GapKind.SKIPPED, origin, message))
-
-
-def _has_moved(old: Version, new: Version, documents: Mapping[str, Document | Error]) -> bool:
-    before, after = documents[old.symbol.rev or ""], documents[new.symbol.rev or ""]
-    if not (isinstance(before, Document) and isinstance(after, Document)):
-        return False
-    # Comparing whole files is slow, and needless if it has the same neighbour.
-    at = after.text.find(new.text)
-    if after.text[max(at - _NEIGHBOURHOOD, 0) : at + len(new.text)] in before.text:
-        return False
-    return new.symbol.line - 1 not in kept_lines(before.lines, after.lines)
 
 
 def guessed(listed: Sequence[tuple[str, Version | None]]) -> list[Edit]:

@@ -11,7 +11,7 @@ from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.resolution.verdicts import Link
 from codeintel.analysis.source import Defined, Source
 from codeintel.model.code import Hit, Symbol
-from codeintel.model.errors import Unsupported, some
+from codeintel.model.errors import NotFound, Unsupported, some
 from codeintel.model.results import Gap, GapKind
 from codeintel.model.text import make_hit
 from codeintel.syntax.facts import Use
@@ -27,7 +27,7 @@ async def uses_left(found: Comparison, gone: Sequence[Defined], narrowing: Narro
         return []
     try:
         links = [link for link in await callers_of(found.old, gone, narrowing) if not link.is_vague]
-    except Unsupported as error:
+    except (Unsupported, NotFound) as error:  # A submodule's commit is no revision of the repository round it.
         message = f"What used {some(sorted(names))} before the change is not known: {error}"
         found.new.notes.append(Gap(GapKind.UNSUPPORTED, found.diff.origin, message))
         return []

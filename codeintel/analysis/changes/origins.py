@@ -1,6 +1,7 @@
 """What a definition was before the diff in which it seems to be new."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 
 from codeintel.analysis.changes.likeness import Version, forerunners
@@ -40,10 +41,11 @@ def _suspects(new: Version, files: Sequence[FileDiff]) -> list[FileDiff]:
     """The files that lost its name or its lines, or that hold some of it already."""
     symbol, rules = new.symbol, rules_for(new.symbol.path)
     own = {line.strip() for line in new.text.split("\n") if sum(map(str.isalnum, line)) > 3}
+    name = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
 
     def evidence(file: FileDiff) -> int:
         lost = {line[1:].strip() for hunk in file.hunks for line in hunk.lines if line[0] == "-"}
-        signs = any(symbol.name in line for line in lost) + (file.path == symbol.path and _is_reworked(file, symbol))
+        signs = any(map(name.search, lost)) + 2 * (file.path == symbol.path and _is_reworked(file, symbol))
         return len(lost & own) + signs * (len(own) + 1)
 
     kin = (f for f in files if f.old_path and (r := rules_for(f.old_path)) and rules and r.family == rules.family)

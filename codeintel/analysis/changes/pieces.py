@@ -9,7 +9,8 @@ import attrs
 lazy from rapidfuzz.distance import LCSseq
 
 from codeintel.analysis.changes.likeness import Version, forerunners, nearest
-from codeintel.analysis.source import Source
+from codeintel.analysis.changes.tracking import is_minified, version_of
+from codeintel.analysis.source import Defined, Source
 from codeintel.model.changes import SymbolChange
 from codeintel.model.code import FUNCTIONS, VARIABLES
 from codeintel.model.history import Status
@@ -56,6 +57,11 @@ class Difference:
         return piece
 
     @property
+    def is_edit(self) -> bool:
+        """False if it only moved, or what holds it was renamed."""
+        return not (self.old and self.new and self.old.text == self.new.text)
+
+    @property
     def counts(self) -> tuple[int, int]:
         """The lines added, and those removed."""
         old, new = (piece.lines if piece else [] for piece in (self.old, self.new))
@@ -76,17 +82,21 @@ def pieces(source: Source) -> list[Piece]:
     holders: dict[Definition, Definition | None] = {}
     owners: list[Definition | None] = [None] * len(lines)
     around: list[Definition] = []
+    minified: dict[Definition | None, str] = {}
     for d in parsed.definitions if parsed else ():
         around = [outer for outer in around if d.extent[1] <= outer.extent[1] and d.extent != outer.extent]
         holder = around[-1] if around else None
         if holder and holder.kind in FUNCTIONS | VARIABLES:
             continue
+        holders[d] = holder
+        around.append(d)
+        if is_minified(Defined(source, d)):
+            minified[d] = version_of(Defined(source, d)).text
+            continue
         first = d.start_line - 1
         while first and owners[first - 1] is holder and _COMMENT.match(lines[first - 1]):
             first -= 1
         owners[first : d.end_line] = [d] * len(lines[first : d.end_line])
-        holders[d] = holder
-        around.append(d)
     # Several definitions may start on one line, and it is the own of each.
     numbers: dict[Definition | None, set[int]] = {None: set(), **{d: {d.line - 1} for d in holders}}
     for number, owner in enumerate(owners):
@@ -94,7 +104,9 @@ def pieces(source: Source) -> list[Piece]:
     containers = {None, *holders.values()}
     found: dict[Definition | None, Piece] = {}
     for owner, own in numbers.items():
-        text = "\n".join(lines[n] for n in sorted(own) if lines[n].strip() or owner not in containers)
+        text = minified.get(owner) or "\n".join(
+            lines[n] for n in sorted(own) if owner not in containers or lines[n].strip()
+        )
         found[owner] = Piece(source.symbol(owner), text, source, owner, found[holders[owner]] if owner else None)
     return list(found.values())
 
@@ -107,7 +119,7 @@ def differences(old: Source | None, new: Source | None) -> list[Difference]:
         for piece in pieces(source) if source else ():
             groups[piece.key].append(piece)
     found = (pair for key in {**news, **olds} for pair in _paired(olds[key], news[key]))
-    return [d for d in found if not (d.old and d.new and d.old.text == d.new.text and d.status is Status.MODIFIED)]
+    return [d for d in found if d.is_edit or d.status is not Status.MODIFIED]
 
 
 def _paired(olds: list[Piece], news: list[Piece]) -> Iterator[Difference]:

@@ -1,20 +1,22 @@
 """What changed since a date or a base, by commit and by definition."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import batched
 
 import attrs
 
 from codeintel.analysis.changes.comparison import Comparison, compare
-from codeintel.analysis.changes.pieces import Key, Reported, differences
+from codeintel.analysis.changes.pieces import Difference, Key, Reported, differences, with_renames
 from codeintel.analysis.changes.sources import lineage_of
 from codeintel.analysis.source import Source
 from codeintel.backends.protocols import Backend, Document, Lineage
 from codeintel.model.changes import Changes, SymbolChange
 from codeintel.model.code import File
 from codeintel.model.errors import Error, NotFound, counted
+from codeintel.model.history import Status
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.scope import Scope
 from codeintel.transport.tasks import compute
@@ -24,95 +26,140 @@ MOST_EDITS = 1000
 _EDITS_AT_ONCE = 50
 _UNCOMMITTED = ""
 
+_Name = tuple[str, Key, str]
+"""What a piece goes by for a while: its path, its key, and the signature that tells overloads apart."""
+
 
 @attrs.frozen
 class _Edit:
     """One commit's change to one file."""
 
     commit: str
-    path: str
-    before: str | None
-    former_path: str | None
-    """What the file was called at the start, if it has been renamed since."""
+    new: File
+    olds: tuple[File, ...]
+    """In each parent."""
+
+
+class _Trails[N, V]:
+    """What happened to things that may have had several names."""
+
+    def __init__(self) -> None:
+        self._aliases: dict[N, set[N]] = defaultdict(set)
+        self._events: dict[N, list[V]] = defaultdict(list)
+
+    def add(self, names: Sequence[N], *events: V) -> None:
+        for name in names:
+            self._aliases[name].update(names)
+        self._events[names[0]] += events
+
+    def of(self, names: Iterable[N]) -> list[V]:
+        found = dict.fromkeys(names)
+        queue = list(found)
+        for name in queue:
+            queue += (new := self._aliases[name] - found.keys())
+            found |= dict.fromkeys(new)
+        return [event for name in found for event in self._events[name]]
 
 
 async def what_changed(backend: Backend, scope: Scope, start: str | datetime | None) -> Changes:
     found = await compare(backend, scope, start)
     source = lineage_of(backend, found.diff.origin)
-    edits = _edits(found, await _dirty(source, found, scope))
-    # Where a file changed once, that is what changed each of its definitions.
-    parsed = {path for each in found.changes if each.differences for path in _paths(each.change)}
-    unsure = [edit for path in parsed if len(edits[path]) > 1 for edit in edits[path]]
+    files: _Trails[str, _Edit] = _Trails()
+    for edit in [*_committed(found), *await _uncommitted(source, found, scope)]:
+        files.add([file.path for file in (edit.new, *edit.olds)], edit)
+    for file in found.diff.files:
+        files.add([file.path, file.old_path or file.path])
+
+    @cache
+    def edits_of(paths: frozenset[str]) -> tuple[list[_Edit], set[str]]:
+        edits = files.of(paths)
+        return edits, {edit.commit for edit in edits}
+
     order = {commit: at for at, commit in enumerate([_UNCOMMITTED, *(commit.id for commit in found.commits)])}
-    unsure = sorted({*unsure}, key=lambda edit: (order[edit.commit], edit.path))
-    touched = await _touched(source, found, unsure[:MOST_EDITS])
+    # Where a file changed once, that is what changed each of its definitions.
+    parsed = map(edits_of, {_paths(each.change) for each in found.changes if each.differences})
+    unsure = {edit for edits, ids in parsed if len(ids) > 1 for edit in edits}
+    latest = sorted(unsure, key=lambda edit: (order[edit.commit], edit.new.path))[:MOST_EDITS]
+    pieces, read = await _follow(source, latest)
 
     def credited(each: Reported) -> SymbolChange:
-        keys = {piece.key for d in each.differences for piece in (d.old, d.new) if piece}
-        own = {edit for path in _paths(each.change) for edit in edits[path]}
-        ids = {edit.commit for edit in own if len(edits[edit.path]) == 1 or not keys or keys & touched.get(edit, set())}
+        _, ids = edits_of(_paths(each.change))
+        if each.differences and len(ids) > 1:
+            events = pieces.of(name for difference in each.differences for name in _names(difference))
+            ids = {commit for commit, is_edited in events if is_edited or each.change.status is Status.RENAMED}
         commits = tuple(sorted(ids - {_UNCOMMITTED}, key=order.__getitem__))
         return attrs.evolve(each.change, commits=commits, uncommitted=_UNCOMMITTED in ids)
 
     gaps = found.gaps
-    if left := len(unsure) - len(touched):
+    if left := len(unsure) - read:
         message = f"{counted(left, 'edit')} of files went unread, so some definitions list only some of their commits."
         gaps.append(Gap(GapKind.LIMIT, source.name, message, "Give a path, or start nearer."))
     return Changes(tuple(found.commits), tuple(map(credited, found.changes)), found.diff, gaps)
 
 
-def _paths(change: SymbolChange) -> set[str]:
-    return {change.symbol.path, (change.old or change.symbol).path}
+def _paths(change: SymbolChange) -> frozenset[str]:
+    return frozenset([change.symbol.path, (change.old or change.symbol).path])
 
 
-async def _dirty(source: Lineage, found: Comparison, scope: Scope) -> Collection[str]:
-    """The files that differ from the latest commit."""
-    if source.is_remote or scope.rev:
-        return ()
-    diff = (await source.stretch(attrs.evolve(scope, repo=found.diff.repo), None)).diff if found.commits else found.diff
-    return {path for file in diff.files for path in (file.path, file.old_path) if path}
+def _file(found: Comparison, rev: str | None, path: str) -> File:
+    return File(found.diff.origin, found.diff.repo, rev, path, None)
 
 
-def _edits(found: Comparison, dirty: Collection[str]) -> dict[str, list[_Edit]]:
-    """By each name that a file has had. A merge only brings in what other commits did."""
-    former = {file.path: file.old_path for file in found.diff.files if file.old_path not in (None, file.path)}
-    edits: dict[str, list[_Edit]] = defaultdict(list)
+def _committed(found: Comparison) -> Iterable[_Edit]:
+    last: dict[str, str] = {}
+    """The commit that last changed each file, which stands in for a parent that is not known."""
     for commit in reversed(found.commits):
-        for path in commit.files if len(commit.parents or ()) < 2 else ():
-            listed = edits[path][-1].commit if edits[path] else found.diff.base
-            before = listed if commit.parents is None else next(iter(commit.parents), None)
-            edits[path].append(_Edit(commit.id, path, before, former.get(path)))
-    for path in dirty:
-        edits[path].append(_Edit(_UNCOMMITTED, path, "HEAD", former.get(path)))
-    for path, old in former.items():
-        edits[path] = edits[old or ""] = [*edits[old or ""], *edits[path]]
-    return edits
+        for path, olds in found.edited.get(commit.id, {}).items():
+            parents: Sequence[str | None] = (
+                [last.get(path, found.diff.base)] if commit.parents is None else commit.parents
+            )
+            before = tuple(_file(found, rev, old) for rev, old in zip(parents, olds, strict=False) if rev)
+            yield _Edit(commit.id, _file(found, commit.id, path), before)
+            last[path] = commit.id
 
 
-async def _touched(source: Lineage, found: Comparison, edits: Sequence[_Edit]) -> dict[_Edit, set[Key]]:
-    """The keys of the pieces that each edit changed, unless a version could not be read."""
+async def _uncommitted(source: Lineage, found: Comparison, scope: Scope) -> list[_Edit]:
+    if source.is_remote or scope.rev:
+        return []
+    diff = (await source.stretch(attrs.evolve(scope, repo=found.diff.repo), None)).diff if found.commits else found.diff
+    return [
+        _Edit(
+            _UNCOMMITTED,
+            _file(found, None, file.path),
+            (_file(found, diff.base, file.old_path),) if file.old_path else (),
+        )
+        for file in diff.files
+    ]
 
-    def file(rev: str | None, path: str) -> File:
-        return File(found.diff.origin, found.diff.repo, rev or None, path, None)
 
-    def olds(edit: _Edit) -> list[File]:
-        return [file(edit.before, path) for path in (edit.path, edit.former_path) if path and edit.before]
+def _names(difference: Difference) -> list[_Name]:
+    return [(p.symbol.path, p.key, p.symbol.signature) for p in (difference.new, difference.old) if p]
 
-    def keys(edit: _Edit) -> set[Key] | None:
-        new, *before = read = [documents[each] for each in (file(edit.commit, edit.path), *olds(edit))]
+
+async def _follow(source: Lineage, edits: Sequence[_Edit]) -> tuple[_Trails[_Name, tuple[str, bool]], int]:
+    """Each piece's commits, with whether they changed its text; and how many of the edits could be read."""
+
+    def sides(edit: _Edit) -> list[list[Difference]] | None:
+        read = [documents[file] for file in (edit.new, *edit.olds)]
         if any(isinstance(each, Error) and not isinstance(each, NotFound) for each in read):
             return None
-        a, b = (next((Source(d) for d in side if isinstance(d, Document)), None) for side in (before, [new]))
-        changed = (d for d in differences(a, b) if not (d.old and d.new and d.old.text == d.new.text))
-        # Only the file itself is changed by its renaming.
-        return {d.piece.key for d in changed} | ({("", False)} if a and a.file.path != edit.path else set())
+        new, *olds = (Source(each) if isinstance(each, Document) else None for each in read)
+        return [with_renames(differences(old, new)) for old in olds or [None]]
 
-    touched: dict[_Edit, set[Key]] = {}
+    pieces: _Trails[_Name, tuple[str, bool]] = _Trails()
+    count = 0
     for batch in batched(edits, _EDITS_AT_ONCE, strict=False):
-        wanted = dict.fromkeys(each for edit in batch for each in (file(edit.commit, edit.path), *olds(edit)))
-        past, present = [each for each in wanted if each.rev], [each for each in wanted if not each.rev]
+        wanted = dict.fromkeys(file for edit in batch for file in (edit.new, *edit.olds))
+        past, present = [file for file in wanted if file.rev], [file for file in wanted if not file.rev]
         read = [*await source.versions(past), *await source.read(present)]
         documents = dict(zip([*past, *present], read, strict=True))
-        changed = zip(batch, await compute(keys, batch, "Comparing"), strict=True)
-        touched |= {edit: each for edit, each in changed if each is not None}
-    return touched
+        for edit, found in zip(batch, await compute(sides, batch, "Comparing"), strict=True):
+            if found is None:
+                continue
+            count += 1
+            # A merge did itself only what differs from every parent.
+            touched = set.intersection(*({_names(d)[0] for d in side} for side in found))
+            edited = touched.intersection(*({_names(d)[0] for d in side if d.is_edit} for side in found))
+            for names in (_names(difference) for side in found for difference in side):
+                pieces.add(names, *[(edit.commit, names[0] in edited)] * (names[0] in touched))
+    return pieces, count

@@ -22,45 +22,61 @@ from codeintel.transport.tasks import attempt, both, each
 lazy from codeintel.backends.comparing import Part, patch_of_part
 lazy from codeintel.backends.patches import parse_patch
 
+_Start = tuple[Defined, Commit | None]
+"""A definition as it once was, and the commit that then renamed or moved it."""
+
 
 async def symbol_history(workspace: Workspace, name: Name) -> Results[Change]:
     start = await reading.one_definition(workspace, name)
     story = _Story(lineage_of(workspace.backend, start.source.file.origin))
     # Each time that it seems to be new, the story goes on from what it was before, if anything.
-    starts = [start]
+    starts: list[_Start] = [(start, None)]
     while starts:
-        starts += await story.tell(starts.pop(0))
-    changes = heapq.merge(*story.parts, key=lambda change: change.commit.date, reverse=True)
-    return Results.whole(changes, workspace.gaps + story.gaps)
+        starts += await story.tell(*starts.pop(0))
+    return Results.whole(story.changes, workspace.gaps + story.gaps)
 
 
 class _Story:
     def __init__(self, source: Lineage) -> None:
         self._source = source
         self._seen: set[str] = set()
-        self.parts: list[list[Change]] = []
+        self._told: list[tuple[Commit, Edit]] = []
         self.gaps: list[Gap] = []
 
-    async def tell(self, start: Defined) -> list[Defined]:
+    @property
+    def changes(self) -> list[Change]:
+        return [_change(commit, edit) for commit, edit in self._told if edit.tells]
+
+    async def tell(self, start: Defined, later: Commit | None) -> list[_Start]:
         """Add what happened to it under this name and in this file, and give what it was before."""
         file, walk = start.source.file, Walk(self._source, start)
         if isinstance(failure := await attempt(walk.run()), Error):
-            if not self.parts:
+            if not self._told:
                 raise failure
             self._lose(f"The trail is lost at {file.path}: {failure}")
         self.gaps += walk.gaps
         if not (walk.edits or walk.gaps or file.rev):
-            return await self._uncommitted(start)
+            return [(old, None) for old in await self._uncommitted(start)]
         edits = {edit.id: edit for edit in walk.edits if edit.id not in self._seen}
         self._seen.update(edits)
-        new = [edit for edit in edits.values() if not edit.old]
-        commits, olds = await both(self._source.commits(file, list(edits)), each(self._before, new))
-        for edit, old in zip(new, olds, strict=True):
-            edits[edit.id] = attrs.evolve(edit, old=version_of(old) if old else None)
+        commits = await self._source.commits(file, list(edits))
         self.gaps += commits.gaps
-        self.parts.append([_change(commit, edits[commit.id]) for commit in commits if edits[commit.id].tells])
-        merges = [(edits[c.id], parent) for c in commits for parent in c.parents or () if edits[c.id].is_one_sided(c)]
-        return [old for old in [*olds, *await each(self._on_branch, merges)] if old]
+        new = [commit for commit in commits if not edits[commit.id].old and commit.parents != ()]
+        merges = [(c, parent) for c in commits for parent in c.parents or () if edits[c.id].is_one_sided(c)]
+        olds, merged = await both(
+            each(lambda commit: self._before(edits[commit.id]), new),
+            each(lambda merge: self._on_branch(edits[merge[0].id], merge[1]), merges),
+        )
+        for commit, old in zip(new, olds, strict=True):
+            edits[commit.id] = attrs.evolve(edits[commit.id], old=version_of(old) if old else None)
+        self._add([(commit, edits[commit.id]) for commit in commits], later)
+        starts = zip([*olds, *merged], [*new, *(commit for commit, _ in merges)], strict=True)
+        return [(old, commit) for old, commit in starts if old]
+
+    def _add(self, part: list[tuple[Commit, Edit]], later: Commit | None) -> None:
+        """Dates order only what is on different branches, since a commit may have been written before its parent."""
+        at = next((at for at, (commit, _) in enumerate(self._told, 1) if commit is later), 0)
+        self._told[at:] = list(heapq.merge(self._told[at:], part, key=lambda pair: pair[0].date, reverse=True))
 
     async def _uncommitted(self, start: Defined) -> list[Defined]:
         diff = await attempt(self._source.diff(Scope(start.symbol.repo), "HEAD"))
@@ -78,9 +94,8 @@ class _Story:
             self._lose(f"If {edit.id[:10]} moved or renamed {symbol.qualname}, what came before may be missing. {why}")
         return old
 
-    async def _on_branch(self, merge: tuple[Edit, str]) -> Defined | None:
+    async def _on_branch(self, edit: Edit, parent: str) -> Defined | None:
         """What it was on a branch that still had it in its old place."""
-        edit, parent = merge
         symbol = edit.new.symbol
         diff = await attempt(self._source.diff(Scope(symbol.repo, edit.id), parent))
         if isinstance(diff, Error):

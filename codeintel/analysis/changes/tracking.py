@@ -1,6 +1,7 @@
 """Finding one definition in each version of its file, with few of them parsed."""
 
 import re
+from collections.abc import Sequence
 from typing import Self
 
 import attrs
@@ -9,14 +10,23 @@ from codeintel.analysis.changes.likeness import Version, nearest
 from codeintel.analysis.source import Defined, Source
 from codeintel.backends.protocols import Document
 from codeintel.model.code import Symbol
+from codeintel.model.text import LONGEST_LINE
 
 _REMEMBERED = 8
 """How many shapes are tried. Branches that are open at one time may have one each."""
 
 
 def version_of(defined: Defined) -> Version:
-    symbol = defined.symbol
-    return Version(symbol, defined.source.document.excerpt(symbol.start_line, symbol.end_line).text)
+    source, symbol = defined.source, defined.symbol
+    if is_minified(defined):
+        return Version(symbol, source.parsed.text(defined.definition.extent))
+    return Version(symbol, source.document.excerpt(symbol.start_line, symbol.end_line).text)
+
+
+def is_minified(defined: Defined) -> bool:
+    """Whether it has only a part of a very long line, which may hold thousands more."""
+    d = defined.definition
+    return len(defined.source.document.lines[d.line - 1]) > LONGEST_LINE + d.extent[1] - d.extent[0]
 
 
 @attrs.frozen
@@ -30,6 +40,7 @@ class _Shape:
     above: str
     heading: str
     rest: re.Pattern[str]
+    balance: Sequence[int]
 
     @classmethod
     def of(cls, version: Version, document: Document) -> Self | None:
@@ -39,11 +50,14 @@ class _Shape:
         indent = re.escape(lines[0].removesuffix(lines[0].lstrip()))
         body = rf"(?:\s*\n{indent}[ \t]+\S.*)*+"
         outer = (line for line in lines[size:] if line.strip() and not re.match(rf"{indent}[ \t]", line))
-        rest = re.compile(body + "".join(rf"\s*\n{re.escape(line)}$" + body for line in outer), re.MULTILINE)
+        # A comment at the margin does not end a body that goes on below it.
+        end = rf"(?!(?:\s*\n[ \t]*#.*)++\s*\n{indent}[ \t]+\S)"
+        rest = re.compile(body + "".join(rf"\s*\n{re.escape(line)}$" + body for line in outer) + end, re.MULTILINE)
         # The line above shows that no decorator is left out. If that is too common, the one above it may not be.
         for reach in (1, 3):
             above = "\n".join(document.lines[max(symbol.start_line - 1 - reach, 0) : symbol.start_line - 1])
-            shape = cls(symbol, f"\n{above}\n" if symbol.start_line > 1 else "", "\n".join(lines[:size]), rest)
+            above = f"\n{above}\n" if symbol.start_line > 1 else ""
+            shape = cls(symbol, above, "\n".join(lines[:size]), rest, _balance(version.text))
             if shape.within(document) == version:
                 return shape
         return None
@@ -55,9 +69,16 @@ class _Shape:
         if at < 0 or (at and not self.above) or text.find(anchor, end) >= 0 or not (rest := self.rest.match(text, end)):
             return None
         own, first = text[start : rest.end()], text.count("\n", 0, start)
+        if _balance(own) != self.balance:
+            return None
         line = first + self.heading.count("\n")
         symbol = attrs.evolve(self.symbol, rev=document.file.rev, start_line=first, line=line)
         return Version(attrs.evolve(symbol, end_line=first + own.count("\n")), own)
+
+
+def _balance(text: str) -> list[int]:
+    """It changes if a body is cut short at a bracket, or at a line of a string, that stands at the margin."""
+    return [*(text.count(a) - text.count(b) for a, b in ("()", "[]", "{}")), *(text.count(q * 3) % 2 for q in "\"'")]
 
 
 class Tracker:
@@ -83,6 +104,8 @@ class Tracker:
     def _learn(self, version: Version, source: Source) -> None:
         self._latest = version
         self._rivals = [other for other in namesakes(source, version.symbol) if other != version]
+        # In a version that has only the rival, a shape that fits them both would take that for it.
+        self._shapes = [s for s in self._shapes if source.document.text.count(f"{s.above}{s.heading}\n") < 2]
         if shape := _Shape.of(version, source.document):
             self._shapes = [shape, *self._shapes[: _REMEMBERED - 1]]
 

@@ -2,8 +2,11 @@
 
 import asyncio
 import os
+import re
 from collections.abc import AsyncGenerator, Sequence
 from datetime import datetime
+from itertools import compress, islice
+from pathlib import Path
 
 import attrs
 
@@ -16,10 +19,10 @@ from codeintel.backends.local.tree import too_large
 from codeintel.backends.protocols import Document, Step, Stretch, to_document
 from codeintel.model.code import File
 from codeintel.model.errors import Error, NotFound, QueryError, some
-from codeintel.model.history import Diff
+from codeintel.model.history import Diff, Status
 from codeintel.model.results import Gap, GapKind, Results
-from codeintel.model.text import encode_path
-from codeintel.transport.tasks import both
+from codeintel.model.text import decode_path, encode_path
+from codeintel.transport.tasks import attempt, both, each
 lazy from codeintel.backends.comparing import make_patch
 lazy from codeintel.backends.patches import parse_patch
 
@@ -37,19 +40,23 @@ async def steps(owned: Owned, rev: str | None) -> AsyncGenerator[Results[Step]]:
         async for piece in child.output(b"\n"):
             rows = [line.split() for line in piece.decode().splitlines()]
             # With no parent to compare it with, a clone's oldest commit seems to add everything.
-            whole = [Step(own, tuple(parents), is_linked=True) for own, *parents in rows if own not in head.cut]
+            whole = [Step(own, tuple(parents)) for own, *parents in rows if own not in head.cut]
             yield Results.whole(whole, [Log(owned).cut_off()] * (len(whole) < len(rows)))
         git.checked(await child.finish())
 
 
 async def versions(owned: Owned, files: Sequence[File]) -> list[Document | Error]:
-    names = (b"%s:./%s" % (os.fsencode(f.rev or "HEAD"), encode_path(f.path.removeprefix(owned.prefix))) for f in files)
+    names = [_blob(owned, file.rev, file.path) for file in files]
     return [
         NotFound(f"No file {file.path!r} at {file.rev}.")
         if blob is None
         else too_large(file.path, len(blob)) or to_document(file, blob)
-        for file, blob in zip(files, await read_blobs(owned.git, list(names)), strict=True)
+        for file, blob in zip(files, await read_blobs(owned.git, names), strict=True)
     ]
+
+
+def _blob(owned: Owned, rev: str | None, path: str) -> bytes:
+    return b"%s:./%s" % (os.fsencode(rev or "HEAD"), encode_path(path.removeprefix(owned.prefix)))
 
 
 async def stretch(log: Log, rev: str | None, start: str | datetime | None) -> Stretch:
@@ -59,11 +66,38 @@ async def stretch(log: Log, rev: str | None, start: str | datetime | None) -> St
     span = [head.id, *([f"^{base}"] if base else []), *git.limited_to(log.owned.path)] if head else []
     ids = (await git.run("rev-list", *span)).decode().split() if head and head.id != base else []
     old = base or (await git.run("hash-object", "-t", "tree", "--stdin")).decode().strip()
-    diff, commits = await both(
-        log.diff(old, head.id if head and rev else None), log.commits(ids, head.cut if head else ())
+    cut = head.cut.intersection(ids) if head else frozenset()
+    diff, (commits, edited) = await both(
+        log.diff(old, head.id if head and rev else None),
+        both(log.commits(ids, cut), _edited(log.owned, [each for each in ids if each not in cut])),
     )
-    diff = attrs.evolve(diff, base=base, gaps=gaps)
-    return Stretch(diff if rev else await _with_untracked(log.owned, diff), tuple(commits.values()))
+    diff = attrs.evolve(diff, base=base, gaps=[log.cut_off()] if cut else gaps)
+    if not rev:
+        diff = await _with_untracked(log.owned, diff)
+    return Stretch(await _with_submodules(log.owned, diff), tuple(commits.values()), edited)
+
+
+async def _edited(owned: Owned, ids: Sequence[str]) -> dict[str, dict[str, list[str]]]:
+    if not ids:
+        return {}
+    git, asked = owned.git, "".join(f"{each}\n" for each in ids).encode()
+    command = ("diff-tree", "--stdin", "-z", "-r", "--root", "--name-status", "-c", "--combined-all-paths")
+    done = await git.attempt(*command, "--find-renames", *git.limited_to(""), stdin=asked)
+    if done.code:  # A partial clone lacks the contents by which renames are found.
+        done = await git.attempt(*command, *git.limited_to(""), stdin=asked)
+    fields = iter(decode_path(git.checked(done)).split("\0")[:-1])
+    # --relative would leave a merge's paths as they are.
+    depth = len(Path(git.cwd).relative_to(git.top).parts)
+    edited: dict[str, dict[str, list[str]]] = {}
+    for field in fields:
+        if re.fullmatch("[0-9a-f]+", field):
+            files = edited[field] = {}
+            continue
+        # A merge's status has a letter for each parent, and a rename's has a score.
+        count = 1 if len(field) == 1 else 2 if field[-1].isdigit() else len(field) + 1
+        *olds, path = (owned.prefix + name.split("/", depth)[-1] for name in islice(fields, count))
+        files[path] = olds or [path]
+    return edited
 
 
 async def _base(log: Log, head: Revision | None, start: str | datetime | None) -> tuple[str | None, list[Gap]]:
@@ -85,11 +119,38 @@ async def _base(log: Log, head: Revision | None, start: str | datetime | None) -
     return (oldest, [log.cut_off()]) if oldest in head.cut else (None, [])
 
 
+async def _with_submodules(owned: Owned, diff: Diff) -> Diff:
+    """git's own look into one would heed its settings, and run its filters."""
+    git, repository = owned.git, owned.repository
+    if not os.path.exists(os.path.join(git.top, ".gitmodules")):
+        return diff
+    entries = await git.on_names("ls-files", "-z", "--stage", *git.limited_to(owned.path))
+    mounts = dict.fromkeys(owned.prefix + entry.partition("\t")[2] for entry in entries if entry.startswith("160000"))
+    moved = {file.path for file in diff.files}
+
+    async def differs(mount: str) -> bool:
+        if mount in moved or diff.head or repository.mount(mount) != mount:
+            return mount in moved
+        inner = await attempt(stretch(Log(repository.owner(mount)), None, None))
+        return isinstance(inner, Error) or bool(inner.diff.files or inner.diff.gaps)
+
+    left = list(compress(mounts, await each(differs, mounts)))
+    message = f"What changed inside submodules is left out: {some(left)}."
+    gap = Gap(GapKind.SKIPPED, diff.origin, message, "Give one as the path.")
+    return attrs.evolve(diff, gaps=[*diff.gaps, gap]) if left else diff
+
+
 async def _with_untracked(owned: Owned, diff: Diff) -> Diff:
-    """git's own diff passes over new files until they are staged."""
+    """git's own diff passes over new files until they are staged, and takes one that left the index for deleted."""
     git, repository = owned.git, owned.repository
     names = await git.on_names("ls-files", "-z", "--others", "--exclude-standard", *git.limited_to(owned.path))
+    if not names:
+        return diff
     unread: dict[str, str] = {}
+    paths = sorted(await asyncio.to_thread(disk.regular_files, repository, [owned.prefix + n for n in names], unread))
+    deleted = {file.path for file in diff.files if file.status is Status.DELETED}
+    back = [path for path in paths[:MOST_UNTRACKED] if path in deleted]
+    olds = dict(zip(back, await read_blobs(git, [_blob(owned, diff.base, path) for path in back]), strict=True))
 
     def patch_of(path: str) -> bytes:
         try:
@@ -97,25 +158,24 @@ async def _with_untracked(owned: Owned, diff: Diff) -> Diff:
                 if error := too_large(path, os.fstat(file.fileno()).st_size):
                     unread[path] = str(error)
                     return b""
-                return make_patch(path, None, file.read())
+                return make_patch(path, olds.get(path), file.read())
         except OSError as failure:
             unread[path] = str(failure.strerror)
             return b""
 
     def work() -> Diff:
-        known = {file.path for file in diff.files}
-        paths = sorted({*disk.regular_files(repository, (owned.prefix + name for name in names), unread)} - known)
         patch = b"".join(map(patch_of, paths[:MOST_UNTRACKED]))
         left = [*sorted(unread), *paths[MOST_UNTRACKED:]]
         message = f"Untracked files that are too large, too many or unreadable were left out: {some(left)}."
+        gap = Gap(GapKind.SKIPPED, diff.origin, message, "Ignore them, or give a path.")
+        files = [*(file for file in diff.files if file.path not in olds), *parse_patch(patch)]
+        sections = re.split(r"(?m)^(?=diff --git )", diff.unified)
+        kept = (each for each in sections if not (olds and any(f.path in olds for f in parse_patch(each.encode()))))
         return attrs.evolve(
             diff,
-            files=tuple(sorted([*diff.files, *parse_patch(patch)], key=lambda file: file.path)),
-            unified=diff.unified + patch.decode(errors="backslashreplace"),
-            gaps=[
-                *diff.gaps,
-                *[Gap(GapKind.SKIPPED, diff.origin, message, "Ignore them, or give a path.")] * bool(left),
-            ],
+            files=tuple(sorted(files, key=lambda file: file.path)),
+            unified="".join(kept) + patch.decode(errors="backslashreplace"),
+            gaps=[*diff.gaps, *[gap] * bool(left)],
         )
 
-    return await asyncio.to_thread(work) if names else diff
+    return await asyncio.to_thread(work)

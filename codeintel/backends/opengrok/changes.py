@@ -58,7 +58,7 @@ class Changes:
         message = "OpenGrok knows no parents, so the commits are those that it lists after the start."
         unsure = Gap(GapKind.UNSUPPORTED, self.server.name, message, "Where branches merge, ask a checkout.")
         gaps = [*found.diff.gaps, unsure, *self.commits.caveats(trail.entries[new : old[0]])]
-        return Stretch(attrs.evolve(found.diff, gaps=gaps), found.commits)
+        return attrs.evolve(found, diff=attrs.evolve(found.diff, gaps=gaps))
 
     async def _between(self, place: File, trail: Trail, old: int, new: int, head: str | None) -> Stretch:
         """From one place in a trail to another. Just past its end is the start of history."""
@@ -70,6 +70,7 @@ class Changes:
         return Stretch(
             attrs.evolve(diff, gaps=[*diff.gaps, Gap(GapKind.UNSUPPORTED, diff.origin, message)]),
             [commit for commit in commits if not place.path or any(is_under(p, place.path) for p in commit.files)],
+            {commit.id: {path: [path] for path in commit.files} for commit in commits},
         )
 
     async def show(self, scope: Scope) -> Change:

@@ -1,7 +1,8 @@
 """A file's versions, and the stretch of history that leads to a revision."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from datetime import UTC, datetime
+from itertools import batched, islice, pairwise, takewhile
 
 from codeintel.backends.places import only
 from codeintel.backends.protocols import Step, Stretch, no_working_tree
@@ -9,25 +10,59 @@ from codeintel.backends.sourcegraph import graphql
 from codeintel.backends.sourcegraph.changes import diff_of
 from codeintel.backends.sourcegraph.commits import as_git, commit_of
 from codeintel.backends.sourcegraph.files import Spot
-from codeintel.backends.sourcegraph.history import EMPTY_TREE, Commits, limited_to, log_of
+from codeintel.backends.sourcegraph.history import EMPTY_TREE, Commits, limited_to, log_of, with_parent
 from codeintel.backends.sourcegraph.server import Server
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import File
-from codeintel.model.errors import NotFound, Unsupported
+from codeintel.model.errors import Error, NotFound, Unsupported
 from codeintel.model.results import GapKind, Results
 from codeintel.query.scope import Scope, is_under
 from codeintel.transport.tasks import both
 
 MOST_COMMITS = 1000
 """Of a file, or of a stretch. The server runs git for the parents of each."""
+_LINKS = 50
+"""How many steps are linked at a time."""
 
 
 async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
-    asked, given = log_of(file.repo, file.rev or "HEAD", file.path, follow=False), 0
+    """git's log of a path forks only at a merge that it lists. So from any commit, each step follows the next in the
+    log until the first merge, and a log from each side of each merge says how all are linked.
+    """
+    parents: dict[str, tuple[str, ...]] = {}
+    links: dict[str, list[str]] = {}
+    """From a commit to the latest step that it holds, if any."""
+
+    def log(rev: str, first: int) -> Data:
+        return {**log_of(file.repo, rev, file.path, follow=False), "first": first}
+
+    def learn(rev: str, answer: Data) -> None:
+        ids = [node["oid"] for node in _nodes(answer)]
+        links[rev] = ids[:1]
+        for own, earlier in takewhile(lambda pair: len(parents.get(pair[0], ())) == 1, pairwise(ids)):
+            links[parents[own][0]] = [earlier]
+
+    async def link(ids: Iterable[str]) -> None:
+        revs = list(dict.fromkeys(parent for own in ids for parent in parents[own] if parent not in links))
+        for rev, answer in zip(revs, await server.ask_repos(graphql.IDS, [log(r, _LINKS) for r in revs]), strict=True):
+            if isinstance(answer, Error):
+                raise answer
+            learn(rev, answer)
+
+    given = 0
     for first in (MOST_COMMITS // 10, MOST_COMMITS):
-        nodes = (await server.ask_repo(graphql.STEPS, first=first, **asked))["commit"]["ancestors"]["nodes"]
-        yield Results.whole(Step(node["oid"], _parents(node)) for node in nodes[given:])
-        if (given := len(nodes)) < first:
+        answer = await server.ask_repo(graphql.STEPS, **log(file.rev or "HEAD", first))
+        parents = {node["oid"]: _parents(node) for node in _nodes(answer)}
+        learn(file.rev or "HEAD", answer)
+        for run in batched(islice(parents, given, None), _LINKS, strict=False):
+            await link(own for own in run if len(parents[own]) > 1)
+            for own in run:
+                await link([own])
+            yield Results.whole(
+                Step(own, tuple(dict.fromkeys(step for parent in parents[own] for step in links[parent])))
+                for own in run
+            )
+        if (given := len(parents)) < first:
             return
     message = f"Only the latest {MOST_COMMITS:,} commits of {file.path} were read."
     yield Results(gaps=[server.gap(GapKind.LIMIT, message, "Ask again at the oldest, or ask a checkout.")])
@@ -51,27 +86,43 @@ async def stretch(commits: Commits, scope: Scope, start: str | datetime | None) 
         spot = only(spots, scope, lambda spot: spot.repo)
         base, nodes = await _since(server, spot, start)
     row = {"repo": spot.repo, "rev": spot.commit, "base": base or EMPTY_TREE, **limited_to(spot.path)}
-    compared, found = await both(
+    compared, (found, edited) = await both(
         server.ask_repo(graphql.PATCH, **row),
-        commits.completed([commit_of(server.name, spot.repo, node) for node in nodes]),
+        both(
+            commits.completed([commit_of(server.name, spot.repo, node) for node in nodes]),
+            _edited(server, spot.repo, nodes),
+        ),
     )
     patch = as_git(compared["commit"]["diff"]["fileDiffs"]["rawDiff"])
     gaps = [*(gap for gap in spots.gaps if gap.kind is GapKind.LIMIT), *found.gaps]
     own = (c for c in found if not spot.path or (len(c.parents or ()) < 2 and _touches(c.files, spot.path)))
-    return Stretch(diff_of(server, spot.repo, base, spot.commit, patch, gaps), tuple(own))
+    return Stretch(diff_of(server, spot.repo, base, spot.commit, patch, gaps), tuple(own), edited)
+
+
+async def _edited(server: Server, repo: str, nodes: list[Data]) -> dict[str, dict[str, list[str]]]:
+    """It shares the requests of `completed`. The server cannot say what a merge did itself."""
+    answers = await with_parent(server, graphql.TOUCHED, [{"repo": repo, "rev": node["oid"]} for node in nodes])
+    return {
+        commit["oid"]: {
+            file["newPath"] or file["oldPath"]: [file["oldPath"] or file["newPath"]]
+            for file in commit["diff"]["fileDiffs"]["nodes"]
+        }
+        for commit in (answer["commit"] for answer in answers if not isinstance(answer, Error))
+        if len(commit["parents"]) < 2
+    }
 
 
 async def _since(server: Server, spot: Spot, moment: datetime) -> tuple[str | None, list[Data]]:
     """The last commit of the branch itself before a moment, and all that came after it."""
     asked = {**log_of(spot.repo, spot.commit, "", follow=False), "first": MOST_COMMITS + 1}
     after = {"after": moment.astimezone(UTC).isoformat(timespec="seconds")} if moment.year > 1973 else {}
-    nodes = _bounded((await server.ask_repo(graphql.STEPS, **asked, **after))["commit"]["ancestors"]["nodes"])
+    nodes = _bounded(_nodes(await server.ask_repo(graphql.STEPS, **asked, **after)))
     first_parents = {node["oid"]: next(iter(_parents(node)), None) for node in nodes}
     base: str | None = spot.commit
     while base in first_parents:
         base = first_parents[base]
     if base is None:
-        return None, (await server.ask_repo(graphql.LOG, **asked))["commit"]["ancestors"]["nodes"]
+        return None, _bounded(_nodes(await server.ask_repo(graphql.LOG, **asked)))
     return base, _bounded((await server.ask_repo(graphql.AHEAD, **asked, old=base))["ahead"]["commits"]["nodes"])
 
 
@@ -85,6 +136,10 @@ def _merge_base(nodes: list[Data]) -> str | None:
 
 def _touches(files: tuple[str, ...], path: str) -> bool:
     return any(is_under(file, path) for file in files)
+
+
+def _nodes(answer: Data) -> list[Data]:
+    return list(answer["commit"]["ancestors"]["nodes"])
 
 
 def _parents(node: Data) -> tuple[str, ...]:

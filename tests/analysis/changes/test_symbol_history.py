@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import codeintel
 from codeintel import GapKind, Status
 from tests.analysis.changes.conftest import Repo
-from tests.fixture.checkout import git
+from tests.fixture.checkout import commit, git
 
 OTHER = "def other():\n    return 'something else'\n"
 
@@ -99,6 +99,47 @@ def test_lines_at_either_end_count(repo, before, after):
     repo.commit("Add", {"a.py": f"{OTHER}\n{before}\nx = 1\n"})
     repo.commit("Edit", {"a.py": f"{OTHER}\n{after}\nx = 1\n"})
     assert story(repo.code, "load") == ["Edit", "Add"]
+
+
+@pytest.mark.parametrize(
+    "middle", ["# print(path)\n", '    log("""\nat the margin\n""")\n', "    log(\n        path,\n)\n"]
+)
+def test_a_line_at_the_margin_does_not_end_it(repo, middle):
+    for subject, text in [("Add", f"{middle}    return 1\n"), ("Edit", f"{middle}    return 2\n"), ("Tidy", "")]:
+        repo.commit(subject, {"a.py": f"{OTHER}\n{load()}{text}"})
+    assert story(repo.code, "load") == ["Tidy", "Edit", "Add"]
+
+
+def test_a_namesake_that_has_gone_since_does_not_lend_its_past(repo):
+    a, b = (f"class {name}:\n    x = 1\n\n" for name in "AB")
+    repo.commit("Add A", {"a.py": a + load(indent="    ")})
+    repo.commit("Add B", {"a.py": a + load(indent="    ") + b + load(tries=9, indent="    ")})
+    repo.commit("Drop A", {"a.py": "import os\n" + b + load(tries=9, indent="    ")})
+    [added] = repo.code.symbol_history("B.load")
+    assert (added.commit.subject, added.diff.files[0].removed) == ("Add B", 0)
+
+
+def test_a_like_definition_added_above_it_is_no_move(repo):
+    a, b = (f"class {name}:\n" + load(indent="    ") for name in "AB")
+    repo.commit("Add A", {"a.py": a})
+    repo.commit("Add B", {"a.py": "class B:\n    x = 1\n" + load(indent="    ") + a.replace("A:", "A: # First")})
+    repo.commit("Add more", {"a.py": b + b.replace("B", "C") + a})
+    assert story(repo.code, "A.load") == ["Add A"]
+
+
+def test_a_rebased_move_keeps_its_place(repo):
+    repo.commit("Add", {"a.py": load()})
+    repo.commit("Fix", {"a.py": load(tries=4)})
+    repo.write({"a.py": None, "b.py": load(tries=4)})
+    commit(repo.folder, message="Move", date="2023-01-01T12:00:00+00:00")
+    assert story(repo.code, "load") == ["Move", "Fix", "Add"]
+
+
+def test_its_own_renamed_file_is_searched_before_those_that_lost_a_use(repo):
+    users = {f"use{n}.py": "load(1)\nnotify_watchers(path)\n" for n in range(5)}
+    repo.commit("Add", {"a.py": load(), **users})
+    repo.commit("Move", {"a.py": None, "z.py": load(), **dict.fromkeys(users)})
+    assert story(repo.code, "load") == ["Move", "Add"]
 
 
 def test_namesakes_stay_apart(repo):

@@ -6,6 +6,8 @@ import pytest
 
 import codeintel
 from codeintel import GapKind
+from tests.analysis.changes.conftest import Repo
+from tests.analysis.changes.test_symbol_history import load
 from tests.fixture.checkout import git
 
 
@@ -143,3 +145,90 @@ def test_bad_input_names_its_cause(repo):
     ]:
         with pytest.raises(codeintel.Error, match=cause):
             repo.code.what_changed(**options)
+
+
+def credits(found):
+    subject = {commit.id: commit.subject for commit in found.commits}
+    return {c.symbol.qualname: [subject[each] for each in c.commits] for c in found.symbols}
+
+
+def test_commits_are_credited_through_names_that_neither_end_has(repo):
+    five = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
+    start = repo.commit("Add", {"p/a.py": functions(**five), "p/z.py": load("fetch"), "p/k.py": functions(k=1)})
+    repo.commit("Rename", {"p/a.py": None, "p/b.py": functions(**five), "p/z.py": load("get")})
+    repo.commit("Edit", {"p/b.py": functions(**five | {"one": 9}), "p/z.py": load("get", 5)})
+    repo.commit("Again", {"p/b.py": None, "p/c.py": functions(**five | {"one": 9}), "p/z.py": load("load", 5)})
+    repo.commit("Move out", {"p/k.py": None, "k.py": functions(k=1)})
+    assert credits(repo.code.what_changed("p", base=start)) == {
+        "p/c.py": ["Again", "Rename"],
+        "one": ["Edit"],
+        "p/k.py": ["Move out"],
+        "k": ["Move out"],
+        "load": ["Again", "Edit", "Rename"],
+    }
+
+
+def test_overloads_have_their_own_commits(repo):
+    def java(a, b):
+        return {"A.java": f"class A {{\n  int f(int x) {{ return {a}; }}\n  int f(long x) {{ return {b}; }}\n}}\n"}
+
+    start, first, second = repo.commit("Add", java(1, 1)), repo.commit("A", java(2, 1)), repo.commit("B", java(2, 2))
+    assert [change.commits for change in repo.code.what_changed(base=start).symbols] == [(first,), (second,)]
+
+
+@pytest.mark.parametrize("root", ["", "p"])
+def test_a_merge_is_credited_with_what_it_did_itself(repo, root):
+    start = repo.commit("Add", {"p/a.py": functions(one=1, two=2, three=3), "top.txt": "1\n"})
+    repo.git("switch", "-qc", "side")
+    repo.commit("Side", {"p/a.py": functions(one=11, two=2, three=3)})
+    repo.git("switch", "-q", "trunk")
+    repo.commit("Trunk", {"p/a.py": functions(one=1, two=2, three=33)})
+    repo.git("merge", "-q", "--no-commit", "side")
+    repo.commit("Merge", {"p/a.py": functions(one=11, two=22, three=33), "top.txt": "2\n"})
+    found = credits(codeintel.sync.connect(repo.folder / root).what_changed(base=start))
+    assert found == {"one": ["Side"], "two": ["Merge"], "three": ["Trunk"]} | ({} if root else {"top.txt": ["Merge"]})
+
+
+def test_a_file_that_left_the_index_is_not_deleted(repo):
+    repo.commit("Add", {"a.py": functions(one=1, two=2), "b.py": functions(three=3), "c.txt": "1\n"})
+    repo.git("rm", "-q", "--cached", "a.py", "b.py")
+    repo.write({"a.py": functions(one=11, two=2), "c.txt": "2\n"})
+    found = repo.code.what_changed()
+    assert told(found) == [("one", "modified"), ("c.txt", "modified")]
+    assert (found.diff.unified.count("diff --git"), "deleted" in found.diff.unified) == (2, False)
+
+
+def test_changes_inside_a_submodule_are_a_gap_until_it_is_the_path(repo, tmp_path):
+    lib = Repo(tmp_path / "lib")
+    lib.commit("Add", {"a.py": functions(one=1, two=2), "b.py": "import a\ndef use():\n    a.two()\n"})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(lib.folder), "lib")
+    repo.commit("Add lib", {})
+    assert repo.code.what_changed().gaps == ()
+    repo.write({"lib/a.py": functions(one=1)})
+    found = repo.code.what_changed()
+    assert ([gap.message for gap in found.gaps], codeintel.to_text(found)) == (
+        ["What changed inside submodules is left out: lib."],
+        "No changes found.\n",
+    )
+    assert told(repo.code.what_changed("lib")) == [("two", "deleted")]
+    assert "What used two before the change is not known" in repo.code.impact("lib").gaps[0].message
+
+
+def test_in_minified_code_a_definition_is_not_its_whole_line(repo):
+    line = "".join(f"function f{n}(a){{return a+{n}}}" for n in range(100))
+    repo.commit("Add", {"a.js": line})
+    repo.commit("Edit", {"a.js": line.replace("a+5}", "a-5}")})
+    assert told(repo.code.what_changed(base="HEAD~1")) == [("a.js", "modified"), ("f5", "modified")]
+    assert [len(repo.code.symbol_history(name)) for name in ("f5", "f6")] == [2, 1]
+
+
+def test_a_merged_branch_that_a_shallow_clone_cuts_off_is_a_gap(repo, tmp_path):
+    repo.commit("Add", {"a.py": functions(one=1), "b.py": functions(two=2)})
+    repo.git("switch", "-qc", "side")
+    repo.commit("Side", {"b.py": functions(two=22)})
+    repo.git("switch", "-q", "trunk")
+    repo.commit("Trunk", {"c.txt": "1\n"})
+    repo.git("merge", "-q", "-m", "Merge", "side")
+    git(tmp_path, "clone", "-q", "--depth=2", repo.folder.as_uri(), "clone")
+    found = codeintel.sync.connect(tmp_path / "clone").what_changed(base="HEAD~1")
+    assert (told(found), [gap.kind for gap in found.gaps]) == ([("two", "modified")], [GapKind.SHALLOW])
