@@ -1,6 +1,7 @@
 """`symbol_history` beside `git log -L`, on seeded functions of some checkouts."""
 
 import argparse
+import os
 import random
 import re
 import statistics
@@ -32,22 +33,31 @@ def by_git(folder, symbol):
     return {part[:40]: part[40:] for part in output.decode(errors="replace").split("\0")[1:]}
 
 
+def timed(work, *args):
+    """The result, the time that passed, and the CPU time of this process and its children."""
+    started, spent = time.perf_counter(), sum(os.times()[:4])
+    return work(*args), time.perf_counter() - started, sum(os.times()[:4]) - spent
+
+
+def by_us(code, symbol):
+    parsed._parses.clear()
+    return [change.commit.id for change in code.symbol_history(symbol, limit=None)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--each", type=int, default=10, help="Functions from each checkout.")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    times, theirs_in_all, missed, astray, more = [], 0, 0, 0, 0
+    times, cpu, theirs_in_all, missed, astray, more = [], [], 0, 0, 0, 0
     for folder in given.folders:
         code = codeintel.sync.connect(folder)
         for symbol in functions(code, given.each, given.seed):
-            parsed._parses.clear()
-            started = time.perf_counter()
-            ours = [change.commit.id for change in code.symbol_history(symbol, limit=None)]
-            middle = time.perf_counter()
-            theirs = by_git(folder, symbol)
-            times.append((middle - started, time.perf_counter() - middle))
+            ours, our_time, our_cpu = timed(by_us, code, symbol)
+            theirs, their_time, their_cpu = timed(by_git, folder, symbol)
+            times.append((our_time, their_time))
+            cpu.append((our_cpu, their_cpu))
             # git follows line numbers, which may lead on to another function.
             lacking = {commit: patch for commit, patch in theirs.items() if commit not in ours}
             absent = [commit[:10] for commit, patch in lacking.items() if re.search(rf"\b{symbol.name}\b", patch)]
@@ -66,6 +76,7 @@ def main():
     ours, theirs = zip(*times, strict=True)
     table.ratio("Median function", *map(statistics.median, (ours, theirs)), "git", 2, statistics.median(ratios))
     table.ratio("All functions", sum(ours), sum(theirs), "git", 2)
+    table.ratio("CPU time of all", *map(sum, zip(*cpu, strict=True)), "git", 2)
     table.ratio("Worst function", *max(times, key=lambda pair: pair[0] / pair[1]), "git", 2)
 
 

@@ -38,6 +38,10 @@ def _is_test(symbol: Symbol) -> bool:
     return is_a("tests", symbol.path)
 
 
+def _changed_test(symbol: Symbol, status: Status) -> Affected:
+    return Affected(symbol, (), Certainty.RESOLVED, f"it {_VERDICTS[status]}", ())
+
+
 class _Walk:
     def __init__(self, found: Comparison) -> None:
         self._found = found
@@ -57,7 +61,7 @@ class _Walk:
             self._present.append(Defined(new.source, new.definition))
             self._verdicts[new.symbol] = _VERDICTS[status]
             if _is_test(new.symbol) and new.symbol.kind in FUNCTIONS:
-                self._reached[new.symbol] = Affected(new.symbol, (), Certainty.RESOLVED, f"it {_VERDICTS[status]}", ())
+                self._reached[new.symbol] = _changed_test(new.symbol, status)
         if old and old.definition and status is not Status.MODIFIED:
             self._gone.append(Defined(old.source, old.definition))
             self._verdicts[old.symbol] = f"is now {new.symbol.qualname} in {new.symbol.path}" if new else "was deleted"
@@ -77,8 +81,18 @@ class _Walk:
         for file, hit, old in imports:
             reason = f"imports {old.name}, which {self._verdicts[old]}"
             self._reached.setdefault(file, Affected(file, (old,), Certainty.POSSIBLE, reason, (hit,)))
+        self._add_test_files()
         self._note_ends(frontier, depth)
         return sorted(self._reached.values(), key=lambda each: (len(each.through), each.certainty.doubt))
+
+    def _add_test_files(self) -> None:
+        """Where tests are callbacks, as in JavaScript, one that changed is in no definition."""
+        listed = {symbol.path for symbol in self._reached}
+        for each in self._found.changes:
+            symbol, status = each.change.symbol, each.change.status
+            is_code = symbol.kind is Kind.FILE and each.differences and status is not Status.DELETED
+            if is_code and _is_test(symbol) and symbol.path not in listed:
+                self._reached[symbol] = _changed_test(symbol, status)
 
     async def _uses(self, targets: Sequence[Defined]) -> list[Link]:
         workspace = self._found.new

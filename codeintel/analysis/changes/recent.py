@@ -10,7 +10,7 @@ import attrs
 
 from codeintel.analysis.changes.comparison import Comparison, compare
 from codeintel.analysis.changes.pieces import Difference, Key, Reported, differences, with_renames
-from codeintel.analysis.changes.sources import lineage_of
+from codeintel.analysis.changes.sources import lineages_of
 from codeintel.analysis.source import Source
 from codeintel.backends.protocols import Backend, Document, Lineage
 from codeintel.model.changes import Changes, SymbolChange
@@ -63,7 +63,7 @@ class _Trails[N, V]:
 
 async def what_changed(backend: Backend, scope: Scope, start: str | datetime | None) -> Changes:
     found = await compare(backend, scope, start)
-    source = lineage_of(backend, found.diff.origin)
+    source = lineages_of(backend, found.diff.origin)[0]
     files: _Trails[str, _Edit] = _Trails()
     for edit in [*_committed(found), *await _uncommitted(source, found, scope)]:
         files.add([file.path for file in (edit.new, *edit.olds)], edit)

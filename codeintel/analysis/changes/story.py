@@ -8,7 +8,7 @@ from codeintel.analysis import reading
 from codeintel.analysis.changes.edits import Edit, Walk
 from codeintel.analysis.changes.likeness import Version
 from codeintel.analysis.changes.origins import origin_of
-from codeintel.analysis.changes.sources import lineage_of
+from codeintel.analysis.changes.sources import lineages_of
 from codeintel.analysis.changes.tracking import version_of
 from codeintel.analysis.names import Name
 from codeintel.analysis.source import Defined
@@ -28,12 +28,15 @@ _Start = tuple[Defined, Commit | None]
 
 async def symbol_history(workspace: Workspace, name: Name) -> Results[Change]:
     start = await reading.one_definition(workspace, name)
-    story = _Story(lineage_of(workspace.backend, start.source.file.origin))
-    # Each time that it seems to be new, the story goes on from what it was before, if anything.
-    starts: list[_Start] = [(start, None)]
-    while starts:
-        starts += await story.tell(*starts.pop(0))
-    return Results.whole(story.changes, workspace.gaps + story.gaps)
+    *others, last = lineages_of(workspace.backend, start.source.file.origin)
+    gaps = workspace.gaps
+    for source in others:
+        if not isinstance(found := await attempt(_Story(source).run(start)), Error):
+            break
+        gaps.append(Gap(GapKind.FALLBACK, source.name, f"{source.name} could not give the history: {found}"))
+    else:
+        found = await _Story(last).run(start)
+    return Results.whole(found, [*gaps, *found.gaps])
 
 
 class _Story:
@@ -41,26 +44,29 @@ class _Story:
         self._source = source
         self._seen: set[str] = set()
         self._told: list[tuple[Commit, Edit]] = []
-        self.gaps: list[Gap] = []
+        self._gaps: list[Gap] = []
 
-    @property
-    def changes(self) -> list[Change]:
-        return [_change(commit, edit) for commit, edit in self._told if edit.tells]
+    async def run(self, start: Defined) -> Results[Change]:
+        # Each time that it seems to be new, the story goes on from what it was before, if anything.
+        starts: list[_Start] = [(start, None)]
+        while starts:
+            starts += await self._tell(*starts.pop(0))
+        return Results.whole((_change(commit, edit) for commit, edit in self._told if edit.tells), self._gaps)
 
-    async def tell(self, start: Defined, later: Commit | None) -> list[_Start]:
+    async def _tell(self, start: Defined, later: Commit | None) -> list[_Start]:
         """Add what happened to it under this name and in this file, and give what it was before."""
         file, walk = start.source.file, Walk(self._source, start)
         if isinstance(failure := await attempt(walk.run()), Error):
             if not self._told:
                 raise failure
             self._lose(f"The trail is lost at {file.path}: {failure}")
-        self.gaps += walk.gaps
+        self._gaps += walk.gaps
         if not (walk.edits or walk.gaps or file.rev):
             return [(old, None) for old in await self._uncommitted(start)]
         edits = {edit.id: edit for edit in walk.edits if edit.id not in self._seen}
         self._seen.update(edits)
         commits = await self._source.commits(file, list(edits))
-        self.gaps += commits.gaps
+        self._gaps += commits.gaps
         new = [commit for commit in commits if not edits[commit.id].old and commit.parents != ()]
         merges = [(c, parent) for c in commits for parent in c.parents or () if edits[c.id].is_one_sided(c)]
         olds, merged = await both(
@@ -105,7 +111,7 @@ class _Story:
         return old if old and (old.symbol.path, old.symbol.qualname) != (symbol.path, symbol.qualname) else None
 
     def _lose(self, message: str) -> None:
-        self.gaps.append(Gap(GapKind.SHALLOW, self._source.name, message))
+        self._gaps.append(Gap(GapKind.SHALLOW, self._source.name, message))
 
 
 def _change(commit: Commit, edit: Edit) -> Change:

@@ -100,6 +100,12 @@ def test_a_changed_test_is_listed_and_other_files_are_a_gap(repo):
     assert "app/load.py" in found.gaps[0].message
 
 
+def test_a_changed_test_that_is_a_callback_is_listed_by_its_file(repo):
+    repo.commit("Test", {"web/a.test.js": "it('adds', () => {\n  expect(1).toBe(1);\n});\n"})
+    repo.write({"web/a.test.js": "it('adds', () => {\n  expect(2).toBe(2);\n});\n"})
+    assert reasons(repo.code.impact().tests) == {"web/a.test.js": "it changed"}
+
+
 def test_doubt_is_carried_along_and_a_guess_is_not_followed(repo):
     shapes = "class Base:\n    def area(self):\n        return 0\nclass Disc(Base):\n    def area(self):\n        return {}\n"
     users = "from shapes import Base\ndef total(shape: Base):\n    return shape.area()\ndef report():\n    return total(None)\n"

@@ -1,5 +1,7 @@
 """The commits that shaped one definition."""
 
+import shutil
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -231,6 +233,14 @@ def test_line_ends_and_odd_paths_change_nothing(repo):
 def test_a_folder_with_no_history_says_so(project):
     with pytest.raises(codeintel.Unsupported, match="not a git checkout"):
         codeintel.sync.connect(project({"a.py": load()})).symbol_history("load")
+
+
+def test_a_chain_falls_back_to_a_copy_that_has_history(repo, tmp_path):
+    repo.commit("Add", {"a.py": load()})
+    export = shutil.copytree(repo.folder, tmp_path / "export/repo", ignore=shutil.ignore_patterns(".git"))
+    chain = codeintel.FirstOf(codeintel.Local(export, name="export"), codeintel.Local(repo.folder, name="clone"))
+    found = codeintel.sync.connect(chain).symbol_history("load")
+    assert ([c.commit.subject for c in found], [gap.origin for gap in found.gaps]) == (["Add"], ["export"])
 
 
 _VERSIONS = st.tuples(

@@ -1,0 +1,39 @@
+"""How the commits of a file are linked. The server is a stand-in that answers from a real git."""
+
+import random
+
+import codeintel
+from tests.analysis.changes.conftest import Repo
+from tests.backends.sourcegraph.handmade import asks, commit, each_row
+
+
+async def test_steps_are_linked_as_git_links_them(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr("codeintel.backends.sourcegraph.lineage._LINKS", 3)
+    repo, chance, branches = Repo(tmp_path / "r"), random.Random(1), ["trunk", "one", "two"]
+    lines = [f"{n}\n" for n in range(30)]
+    repo.commit("Add", {"a.txt": "".join(lines)})
+    for branch in branches[1:]:
+        repo.git("branch", branch)
+    for day in range(24):
+        own, other = chance.sample(branches, 2)
+        repo.git("switch", "-q", own)
+        if day % 3 == 2:
+            repo.git("merge", "-q", "-m", "Merge", other)
+        else:
+            mark = f"\n{branches.index(own) * 10 + 5}\n"
+            text = (repo.folder / "a.txt").read_text().replace(mark, f"{mark}Day {day}\n")
+            repo.commit("Edit", {"a.txt": text} if day % 4 else {f"{day}.txt": "\n"})
+
+    def ancestors(row):
+        log = repo.git("log", "--format=%H %P", f"-{row['first']}", row["rev"], "--", row["under"])
+        nodes = [{"oid": own, "parents": [{"oid": p} for p in rest]} for own, *rest in map(str.split, log.splitlines())]
+        return commit(row, ancestors={"nodes": nodes})
+
+    async def steps(backend):
+        file = codeintel.File(backend.name, "r", None, "a.txt", None)
+        return {step.id: step.parents async for run in backend.steps(file) for step in run}
+
+    code, _ = await serve(lambda request: each_row(request, ancestors) if asks(request, "ancestors") else None)
+    expected = await steps(codeintel.Local(repo.folder))
+    assert sum(len(parents) > 1 for parents in expected.values()) > 1
+    assert await steps(code.backend) == expected
