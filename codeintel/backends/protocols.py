@@ -118,9 +118,7 @@ class Step:
 
     id: str
     parents: tuple[str, ...] | None
-    """None if the source does not know them."""
-    is_linked: bool = False
-    """True if each parent is replaced by the latest step that it holds."""
+    """For each of its parents, the latest step that this holds. None if the source does not know them."""
 
 
 @attrs.frozen
@@ -129,6 +127,8 @@ class Stretch:
 
     diff: Diff
     commits: Sequence[Commit]
+    edited: Mapping[str, Mapping[str, Sequence[str]]]
+    """By commit: each path that is as in none of its parents, with what it is called in each of them."""
 
 
 def no_working_tree(origin: str) -> Unsupported:

@@ -135,7 +135,7 @@ class Together(Members):
 
     async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
         found, gaps = await self._only(lambda member, scope: with_stretches(member).stretch(scope, start), scope)
-        return Stretch(attrs.evolve(found.diff, gaps=[*found.diff.gaps, *gaps]), found.commits)
+        return attrs.evolve(found, diff=attrs.evolve(found.diff, gaps=[*found.diff.gaps, *gaps]))
 
     async def show(self, scope: Scope) -> Change:
         found, gaps = await self._only(lambda member, scope: history(member).show(scope), scope)

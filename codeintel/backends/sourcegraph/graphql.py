@@ -70,6 +70,7 @@ WHOLE_LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} {_TOUCHED} }} }}")
 TOUCHED = _of_commit(f"{_SIGNED} {_TOUCHED}")
 SIGNED = _of_commit(_SIGNED)
 STEPS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid parents {{ oid }} }} }}")
+IDS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid }} }}")
 AHEAD = _of_commit(
     "",
     "base: commit(rev: $old) { oid } ahead: comparison(base: $old, head: $rev, fetchMissing: false) "
