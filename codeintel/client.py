@@ -1,6 +1,7 @@
 """The questions. Parameters, defaults and help are written here once; the adapters follow from them."""
 
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from types import TracebackType
 from typing import Annotated, Any, Literal, Protocol, Self
 
@@ -590,8 +591,11 @@ class Client:
         """
         calls.check_depth(depth)
         scope = self._from(base, self._place(path, repo, rev))
-        start = scope.rev and f"{scope.rev}^" if base is None else _id_of(base)
-        return await changes.impact(self.backend, scope, start, depth)
+        if base is None and scope.rev:
+            own = (await self._history.show(scope)).diff
+            scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
+            return await changes.impact(self.backend, scope, own.base or datetime.fromtimestamp(0, UTC), depth)
+        return await changes.impact(self.backend, scope, None if base is None else _id_of(base), depth)
 
     async def refs(
         self, *, repo: o.Repo = None, limit: o.Limit = None, cursor: o.Cursor = None

@@ -1,6 +1,7 @@
 """Who is affected by a change: the users of what changed, theirs in turn, and the tests among them."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from codeintel.analysis.calls import WIDEST, note_vague, to_edges
 from codeintel.analysis.changes.comparison import Comparison, compare
@@ -25,8 +26,8 @@ from codeintel.transport.tasks import both
 _VERDICTS = {Status.ADDED: "is new", Status.MODIFIED: "changed", Status.RENAMED: "was renamed or moved"}
 
 
-async def impact(backend: Backend, scope: Scope, base: str | None, depth: int) -> Impact:
-    found = await compare(backend, scope, base)
+async def impact(backend: Backend, scope: Scope, start: str | datetime | None, depth: int) -> Impact:
+    found = await compare(backend, scope, start)
     affected = await _Walk(found).run(depth)
     changed, diff = tuple(each.change for each in found.changes), found.diff
     callers = tuple(each for each in affected if not _is_test(each.symbol))

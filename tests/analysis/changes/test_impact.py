@@ -51,6 +51,11 @@ def test_callers_and_tests_each_say_how_they_reach_the_change(repo):
     assert "  test_main tests/test_app.py:5: calls main, which uses load" in codeintel.to_text(found)
 
 
+def test_the_first_commit_adds_everything(repo):
+    found = repo.code.impact("app/load.py", rev="HEAD")
+    assert (found.base, reasons(found.callers)) == (None, {"main": "uses load, which is new"})
+
+
 def test_stopping_short_is_a_gap(repo):
     repo.write({"app/core.py": CORE.replace("split()", "split(',')")})
     found = repo.code.impact(depth=1)
