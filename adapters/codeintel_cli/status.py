@@ -1,37 +1,36 @@
-"""A line of progress on a terminal's standard error, shown only once the work has taken a while."""
+"""`codeintel status`: is the config file in order, and every source in it?"""
 
+import argparse
 import asyncio
-import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import json
 
 import codeintel
+from codeintel_cli.terminal import say, show
 
-_PATIENCE = 0.7
-_ERASE = "\r\x1b[K"
+WELL, AILING, BROKEN = 0, 1, 2
 
 
-@asynccontextmanager
-async def showing_progress() -> AsyncIterator[None]:
-    if not sys.stderr.isatty():
-        yield
-        return
-    latest = [codeintel.Progress("Working", 0, None)]
-    shown = False
-
-    async def redraw() -> None:
-        nonlocal shown
-        await asyncio.sleep(_PATIENCE)
-        while True:
-            shown = True
-            print(f"{_ERASE}{latest[-1]}...", end="", file=sys.stderr, flush=True)
-            await asyncio.sleep(0.1)
-
-    task = asyncio.create_task(redraw())
+def run(given: argparse.Namespace) -> int:
     try:
-        with codeintel.on_progress(lambda progress: latest.__setitem__(0, progress)):
-            yield
-    finally:
-        task.cancel()
-        if shown:
-            print(_ERASE, end="", file=sys.stderr, flush=True)
+        config = codeintel.ConfigFile(given.config)
+        if given.config and not config.path.exists():
+            raise codeintel.ConfigError(f"There is no file {config.path}.")
+    except codeintel.ConfigError as error:
+        if not given.json:
+            raise
+        print(json.dumps({"ok": False, "file": None, "problem": str(error), "default": None, "sources": []}))
+        return BROKEN
+    file = str(config.path) if config.path.exists() else None
+    if not given.json:
+        say(f"Config file: {config.path}" + " (not there yet; codeintel setup makes it)" * (not file))
+        say(f"Default source: {config.default or 'the current folder'}\n")
+    states = asyncio.run(config.check(*given.source, *given.names, seconds=given.timeout))
+    ailing = [state.origin for state in states if not state.ok]
+    if given.json:
+        report = {"ok": not ailing, "file": file, "problem": None, "default": config.default}
+        print(json.dumps(report | {"sources": [json.loads(codeintel.to_json(state)) for state in states]}))
+    else:
+        show(states, given.color)
+        if ailing and len(states) > 1:
+            say(f"\nNot ok: {', '.join(ailing)}")
+    return AILING if ailing else WELL
