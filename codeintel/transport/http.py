@@ -6,7 +6,7 @@ import random
 import ssl
 import time
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Collection, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, aclosing, asynccontextmanager, nullcontext, suppress
 from email.utils import mktime_tz, parsedate_tz
 from functools import partial
 from typing import Any
@@ -18,8 +18,11 @@ from aiolimiter import AsyncLimiter
 
 from codeintel.model.errors import AuthError, ConfigError, Error, QueryError, Unavailable, Unsupported
 from codeintel.transport.address import Address
+from codeintel.transport.cancelling import gently, handshake_guard
+from codeintel.transport.patience import share_of_timeout
 from codeintel.transport.settings import Settings, checked
 from codeintel.transport.sharing import Shared
+from codeintel.transport.unpacking import CODINGS, PIECE, unpacked
 
 Query = Mapping[str, str | int | Sequence[str]]
 
@@ -110,7 +113,7 @@ class Http:
     async def aclose(self) -> None:
         pool, self._pool = self._pool, None
         if pool and pool.loop is asyncio.get_running_loop() and "client" not in self._settings:
-            await pool.client.aclose()
+            await gently(pool.client.aclose)
 
     async def get[T](
         self,
@@ -144,15 +147,21 @@ class Http:
     ) -> AsyncIterator[tuple[Reply, AsyncIterator[bytes]]]:
         """A reply with no body, and the body as it comes. Leaving the block closes the connection.
 
-        It is retried only until its head arrives, and neither shared nor kept. Then the timeout bounds each silence,
-        since the reader sets the pace.
+        It is retried only until its head arrives, and neither shared nor kept. Then the timeout counts only the time
+        that is spent waiting for the server, since the reader sets the pace.
         """
         pool, request = self._open(), _Request(self._url(path, query), accept)
-        # The place is given back early, since the reader may have to make other requests before it reads on.
-        async with pool.places, pool.pace:
-            response = await self._insist(partial(self._follow, pool, request), self._settings["retries"])
-        async with aclosing(response), aclosing(self._pieces(response)) as pieces:
-            yield _reply(request, response, b""), pieces
+        async with AsyncExitStack() as stack:
+
+            async def start() -> httpx.Response:
+                response = await self._follow(pool, request)
+                stack.push_async_callback(gently, response.aclose)
+                return response
+
+            # The place is given back early, since the reader may have to make other requests before it reads on.
+            async with pool.places, pool.pace:
+                response = await self._insist(start, self._settings["retries"])
+            yield _reply(request, response, b""), await stack.enter_async_context(aclosing(self._pieces(response)))
 
     def _url(self, path: str, query: Query) -> httpx.URL:
         try:
@@ -199,8 +208,9 @@ class Http:
             reraise=True,
         )
         try:
-            async with asyncio.timeout(seconds):
-                reply: T = await retrying(send)
+            with share_of_timeout(self) as share:
+                async with asyncio.timeout(seconds * share):
+                    reply: T = await retrying(gently, send)
         except TimeoutError:
             raise Unavailable(f"{self.url} did not answer in {seconds:g} seconds; timeout sets that.") from None
         except _Passing as error:
@@ -236,7 +246,7 @@ class Http:
         for name in self._unwanted_cookies:
             client.cookies.delete(name)
         # Pages spell their dates in the language that is asked for.
-        headers = httpx.Headers({"Accept": asked.accept, "Accept-Language": "en-US"})
+        headers = httpx.Headers({"Accept": asked.accept, "Accept-Encoding": CODINGS, "Accept-Language": "en-US"})
         headers.update({"Content-Type": "application/json"} if asked.json else {})
         headers.update(settings.get("headers", {}))
         if token := settings.get("token"):
@@ -246,24 +256,29 @@ class Http:
         request = client.build_request(
             "POST" if asked.json else "GET", asked.url, content=asked.json, headers=headers, timeout=None
         )
+        if asked.url.scheme == "https":
+            request.extensions["trace"] = handshake_guard()
         return await client.send(request, stream=True, auth=auth, follow_redirects=False)
 
     async def _body(self, response: httpx.Response, request: _Request) -> bytes:
         enough, pieces, size = request.enough, [], 0
-        async for piece in response.aiter_bytes(2**16):
-            pieces.append(piece)
-            if enough and not size and len(piece) == 2**16 and enough(piece):
-                break
-            self._check_size(size := size + len(piece), request.place)
+        async with aclosing(unpacked(response)) as body:
+            async for piece in body:
+                pieces.append(piece)
+                if enough and size < PIECE <= size + len(piece) and enough(start := b"".join(pieces)[:PIECE]):
+                    return start
+                self._check_size(size := size + len(piece), request.place)
         return b"".join(pieces)
 
     async def _pieces(self, response: httpx.Response) -> AsyncGenerator[bytes]:
         """A stream may go on for long, so it is each of its lines that is capped."""
-        pieces, line = response.aiter_bytes(), 0
+        pieces, line, left = unpacked(response), 0, self.timeout
         try:
             while True:
-                async with asyncio.timeout(self.timeout):
-                    piece = await anext(pieces, None)
+                started = time.monotonic()
+                async with asyncio.timeout(left):
+                    piece = await gently(lambda: anext(pieces, None))
+                left -= time.monotonic() - started
                 if piece is None:
                     return
                 first, *others = map(len, piece.split(b"\n"))
@@ -272,9 +287,13 @@ class Http:
                 line = lines[-1]
                 yield piece
         except TimeoutError:
-            raise Unavailable(f"{self.url} was silent for {self.timeout:g} seconds; timeout sets that.") from None
+            raise Unavailable(
+                f"{self.url} was silent for {self.timeout:g} seconds in all; timeout sets that."
+            ) from None
         except _BROKEN as error:
             raise Unavailable(f"{self.url} broke off its reply.") from error
+        finally:
+            await pieces.aclose()
 
     def _check_size(self, size: int, url: str) -> None:
         if size > (most := self._settings["reply_megabytes"]) * 2**20:
@@ -319,8 +338,9 @@ def _reply(request: _Request, response: httpx.Response, body: bytes) -> Reply:
 
 def _busy(response: httpx.Response) -> _Passing:
     asked = response.headers.get("retry-after", "").strip()
-    date = parsedate_tz(asked)
-    pause = float(asked) if asked.isdecimal() else mktime_tz(date) - time.time() if date else 0.0
+    pause = 0.0
+    with suppress(ValueError, OverflowError):
+        pause = mktime_tz(date) - time.time() if (date := parsedate_tz(asked)) else float(int(asked))
     advice = f", and asks us to wait {pause:.0f} seconds" if pause >= 1 else ""
     return _Passing(f"is busy or down (HTTP {response.status_code}){advice}", pause)
 

@@ -27,6 +27,7 @@ _ARGUMENT_ROOM = 20_000
 
 @attrs.frozen
 class Exit:
+    command: Sequence[str | bytes]
     code: int
     stdout: bytes
     """What had not been read before."""
@@ -35,6 +36,7 @@ class Exit:
 
 @attrs.define
 class Child:
+    _command: Sequence[str | bytes]
     _process: subprocess.Popen[bytes]
     _stdout: IO[bytes]
     _stderr: IO[bytes]
@@ -55,7 +57,7 @@ class Child:
 
         stdout, code = await asyncio.wrap_future(_waiters.submit(wait))
         self._stderr.seek(0)
-        return Exit(code, stdout, self._stderr.read().decode(errors="backslashreplace").strip())
+        return Exit(self._command, code, stdout, self._stderr.read().decode(errors="backslashreplace").strip())
 
 
 @contextmanager
@@ -76,7 +78,7 @@ def spawn(
         with process:
             try:
                 assert process.stdout
-                yield Child(process, process.stdout, errors)
+                yield Child(command, process, process.stdout, errors)
             finally:
                 process.kill()
                 process.wait()

@@ -43,6 +43,7 @@ _ENVIRONMENT = {
 }
 # Other GIT_ variables, set inside a hook for one, would point git at some other repository.
 _INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH")
+_FATAL = 128
 
 
 @attrs.frozen
@@ -81,8 +82,8 @@ class Git:
         return self.checked(await self.attempt(*args, stdin=stdin))
 
     def checked(self, done: Exit) -> bytes:
-        """The output, unless git failed. Its status 1 only means "none"."""
-        if done.code in (0, 1):
+        """The output, unless git failed."""
+        if done.code == 0 or _found_none(done):
             return done.stdout
         if "safe.directory" in done.stderr:
             raise Unavailable(
@@ -125,7 +126,7 @@ class Git:
 
     async def find(self, rev: str) -> Revision | None:
         done = await self.attempt("rev-parse", "--git-path", "shallow", "--verify", "-q", f"{rev}^{{commit}}")
-        if done.code and "@{" in rev:
+        if done.code == _FATAL and "@{" in rev:
             return None  # `main@{9999}` and `main@{upstream}` are fatal where other unknown names are not.
         shallow, _, found = os.fsdecode(self.checked(done)).strip().partition("\n")
         return Revision(found, _read_ids(os.path.join(self.cwd, shallow))) if done.code == 0 else None
@@ -145,6 +146,12 @@ class Git:
     def limited_to(self, path: str) -> Sequence[str | bytes]:
         """The arguments that end a command, to keep it to a path or else to our folder."""
         return ["--", encode_path(path or ".")] if path or self.cwd != self.top else ["--"]
+
+
+def _found_none(done: Exit) -> bool:
+    """Status 1 means that for these commands. For others it is a failure; on Windows, that they were ended."""
+    may_find_none = not {"grep", "check-ignore", "config", "merge-base"}.isdisjoint(done.command) and not done.stdout
+    return done.code == 1 and (may_find_none or "rev-parse" in done.command)
 
 
 def _read_ids(path: str) -> frozenset[str]:

@@ -5,6 +5,7 @@ import json
 import sysconfig
 from collections.abc import AsyncGenerator, Iterator, Sequence
 from itertools import accumulate, chain, pairwise
+from operator import index
 from typing import Any
 
 import attrs
@@ -16,6 +17,7 @@ from codeintel.model.text import decode_path, encode_path, make_hit
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import may_be_empty, render
 from codeintel.transport.process import Exit, batches, find_program, spawn
+from codeintel.transport.shapes import fitted
 from codeintel.transport.tasks import each
 
 # Without --no-mmap, ripgrep looks for NUL bytes only near the start of a file that it was given by name.
@@ -69,18 +71,18 @@ class Ripgrep:
                 async for lines in child.output(b"\n"):
                     for hits in reader.feed(lines):
                         yield hits
-                self._check(await child.finish())
+                self._check(await child.finish(), is_whole=reader.is_done)
 
     async def _names(self, pattern: Pattern, where: Sequence[str | bytes]) -> list[str]:
         command = [self.program, *_options(pattern), "--files-with-matches", "--null", *where]
         with spawn(command, self.folder, stdin=_text(pattern)) as child:
             done = await child.finish()
-        self._check(done)
+        self._check(done, is_whole=done.code != 1 or not done.stdout)
         return [name[2:] for name in decode_path(done.stdout).split("\0")[:-1]]
 
-    def _check(self, done: Exit) -> None:
-        """Status 2 is for both a bad pattern and a file that could not be read."""
-        if done.code in (0, 1):
+    def _check(self, done: Exit, *, is_whole: bool) -> None:
+        """Status 2 is for both a bad pattern and an unreadable file. On Windows, 1 is also for being ended."""
+        if done.code in (0, 1) and is_whole:
             return
         complaints = [line.removeprefix("rg: ") for line in done.stderr.split("\n")]
         if done.code == 2 and complaints[0].startswith("./"):
@@ -91,7 +93,7 @@ class Ripgrep:
         elif done.code == 2 and "regex" in done.stderr:
             raise QueryError(f"Bad regex: {complaints[-1].removeprefix('error: ')}")
         else:
-            raise Unavailable(f"ripgrep failed (status {done.code}): {done.stderr}")
+            raise Unavailable(f"ripgrep failed (status {done.code}): {done.stderr or 'its output is cut short.'}")
 
 
 def _options(pattern: Pattern) -> list[str]:
@@ -115,19 +117,28 @@ class _Reader:
     context: int
     texts: dict[int, str] = attrs.Factory(dict)
     spans: dict[int, list[tuple[int, int]]] = attrs.Factory(dict)
+    is_done: bool = False
 
     def feed(self, events: bytes) -> Iterator[list[Hit]]:
+        try:
+            yield from self._read(events)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise Unavailable("The program named rg printed something that is not ripgrep's JSON.") from error
+
+    def _read(self, events: bytes) -> Iterator[list[Hit]]:
         for event in json.loads(b"[%s]" % events[:-1].replace(b"\n", b",")):
             kind, data = event["type"], event["data"]
             if kind in ("match", "context"):
                 text, spans = _line(data)
-                self.texts[data["line_number"]] = text
+                self.texts[index(data["line_number"])] = text
                 if kind == "match":
                     self.spans[data["line_number"]] = spans
             elif kind == "end":
                 if data["binary_offset"] is None:
                     yield self._hits(self.root.file(decode_path(_bytes(data["path"]))[2:]))
                 self.texts, self.spans = {}, {}
+            else:
+                self.is_done = fitted(kind, str) == "summary"
 
     def _hits(self, file: File) -> list[Hit]:
         texts, reach = self.texts, self.context
@@ -146,7 +157,7 @@ class _Reader:
 def _line(data: Any) -> tuple[str, list[tuple[int, int]]]:
     """A line's text, and its matches counted in characters where ripgrep counts bytes."""
     text = data["lines"].get("text")
-    spans = [(match["start"], match["end"]) for match in data["submatches"]]
+    spans = [(index(match["start"]), index(match["end"])) for match in data["submatches"]]
     if text is None or not text.isascii():
         raw = _bytes(data["lines"])
         text = raw.decode(errors="replace")

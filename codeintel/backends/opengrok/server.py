@@ -76,6 +76,9 @@ class Server:
 
         if self._home and time.monotonic() < self._home_until:
             return self._home
+        if self._home:
+            # One refusal may have been a proxy's bad moment.
+            self.closed &= {"page home"}
         try:
             # The page needs no token, and also has the version, the file types and the branches.
             home = await self.first({"page home": from_page, "api projects": from_api})

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from codeintel.backends.sourcegraph.queries import PLACEHOLDER
+from codeintel.backends.sourcegraph.shapes import EVENTS
 from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
 from codeintel.model.errors import Error, QueryError, Unavailable
 from codeintel.model.results import Gap, GapKind
 from codeintel.transport.http import Reply
+from codeintel.transport.shapes import fitted
 
 MEDIA_TYPE = "text/event-stream"
 _CUTS = ("shard-match-limit", "document-match-limit", "display")
@@ -89,13 +91,13 @@ class Events:
         if key == b"event":
             self._name = value.strip()
         elif key == b"data" and self._name == b"matches":
-            for match in json.loads(value):
+            for match in fitted(json.loads(value), EVENTS[self._name]):
                 if "repository" in match:
                     ranges = sum(len(chunk["ranges"]) for chunk in match.get("chunkMatches") or ())
                     self._matches += ranges or len(match.get("symbols") or match.get("ranges") or ()) or 1
                     yield _row(match)
-        elif key == b"data" and self._name in (b"progress", b"alert", b"error", b"done"):
-            self._last[self._name] = json.loads(value)
+        elif key == b"data" and self._name in EVENTS:
+            self._last[self._name] = fitted(json.loads(value), EVENTS[self._name])
 
     def ending(self, rows: tuple[Row, ...] = (), broken: Error | None = None) -> Found:
         """`broken` is why no more came. A failure is raised if nothing was found before it."""

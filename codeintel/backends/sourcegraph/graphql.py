@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
+from codeintel.backends.sourcegraph.shapes import ANSWER
 from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
 from codeintel.model.errors import Error, NotFound, Unavailable, Unsupported
 from codeintel.transport.http import Reply
+from codeintel.transport.shapes import Nullable, fitted
 
 Variables = Mapping[str, object]
 
@@ -109,12 +111,12 @@ def answers(reply: Reply) -> list[Data | Error | None]:
         "application/json",
     )
     with understanding(reply.url):
-        body = json.loads(reply.body)
+        body = fitted(json.loads(reply.body), {"errors": Nullable([{"message": str, "path": Nullable(list)}])})
         data, errors = body.get("data"), body.get("errors") or []
         if not data or not all(error.get("path") for error in errors):
             raise _error(errors[0])
         failed = {error["path"][0]: _error(error) for error in reversed(errors)}
-        found = [failed.get(f"a{n}") or data[f"a{n}"] for n in range(len(data))]
+        found = [failed.get(f"a{n}") or fitted(data[f"a{n}"], Nullable(ANSWER)) for n in range(len(data))]
     if failed:
         raise Partial(found)
     return found

@@ -15,9 +15,35 @@ from codeintel.backends.zoekt.clauses import PLACEHOLDER
 from codeintel.model.errors import AuthError, ConfigError, QueryError, Unavailable
 from codeintel.model.text import decode_path
 from codeintel.transport.http import SIGN_IN_ADVICE, Reply
+from codeintel.transport.shapes import Nullable, Shape, fitted
 
 _NO_API = "Start zoekt-webserver with -rpc, and give the URL of its home page."
 _PLACEHOLDER = re.compile(PLACEHOLDER.encode())
+# Go writes an empty list as null.
+_LINE: Shape = {
+    "FileName": bool,
+    "LineNumber": int,
+    "Line": Nullable(str),
+    "LineFragments": [{"LineOffset": int, "MatchLength": int}],
+}
+_FILE: Shape = {
+    "Repository": str,
+    "FileName": str,
+    "Branches": Nullable([str]),
+    "Content": Nullable(str),
+    "LineMatches": Nullable([_LINE]),
+}
+_ABOUT: Shape = {"Name": str, "URL": str, "FileURLTemplate": str, "Branches": Nullable([{"Name": str, "Version": str}])}
+_REPLY: Shape = {
+    "Result": {
+        "Files": Nullable([_FILE]),
+        "MatchCount": int,
+        "FilesSkipped": int,
+        "ShardsSkipped": int,
+        "Crashes": int,
+    },
+    "List": {"Repos": Nullable([{"Repository": _ABOUT, "Stats": {"Documents": int}}]), "Crashes": int},
+}
 
 
 @attrs.frozen
@@ -140,7 +166,7 @@ def _opened(reply: Reply) -> Iterator[Any]:
     if is_page:
         raise AuthError(f"{reply.url} gave a page that is not Zoekt's: most likely a sign-in page. {SIGN_IN_ADVICE}")
     try:
-        data = json.loads(reply.body)
+        data = fitted(json.loads(reply.body), _REPLY)
         if reply.status == HTTPStatus.BAD_REQUEST:
             raise QueryError(f"Zoekt refused the query: {data['Error'][:300]}")
         if reply.status != HTTPStatus.OK:
