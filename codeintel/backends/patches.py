@@ -3,8 +3,10 @@
 import codecs
 import re
 
+from unidiff.errors import UnidiffParseError
 from unidiff.patch import PatchSet
 
+from codeintel.model.errors import Unavailable
 from codeintel.model.history import FileDiff, Hunk, Status
 from codeintel.model.text import decode_path
 
@@ -12,7 +14,10 @@ from codeintel.model.text import decode_path
 def parse_patch(patch: bytes) -> tuple[FileDiff, ...]:
     files: dict[str, FileDiff] = {}
     for section in re.split(rb"^diff --git ", patch, flags=re.MULTILINE)[1:]:
-        file = _parse_file(section)
+        try:
+            file = _parse_file(section)
+        except (UnidiffParseError, ValueError) as error:
+            raise Unavailable("The source gave a patch that is cut short, or not in git's format.") from error
         # A file that becomes a symlink, or stops being one, is deleted and then added.
         if old := files.get(file.path):
             hunks = old.hunks + file.hunks

@@ -72,6 +72,7 @@ def _moment(given: Moment, time_of_day: time) -> datetime:
         if isinstance(value, timedelta):
             return datetime.now(UTC) - value
         moment = value if isinstance(value, datetime) else datetime.combine(value, time_of_day)
+        moment.astimezone(UTC)  # A server is sent that, and it may lie past the year 9999.
         return moment if moment.tzinfo else moment.astimezone()
     except (OverflowError, ValueError, OSError) as error:
         raise QueryError(f"The date {given!r} is out of range.") from error

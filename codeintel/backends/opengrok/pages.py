@@ -163,10 +163,16 @@ def feed(reply: Reply) -> dict[str, datetime]:
     """The exact dates of a file's last 20 commits, by id."""
 
     check_status(reply)
-    # Given bytes, feedparser would first try them as the name of a file.
-    parsed = feedparser.parse(io.BytesIO(reply.body), sanitize_html=False, resolve_relative_uris=False)
+    damaged = Unavailable(f"{reply.url} gave a feed that is cut short, or damaged.")
+    try:
+        # Given bytes, feedparser would first try them as the name of a file.
+        parsed = feedparser.parse(io.BytesIO(reply.body), sanitize_html=False, resolve_relative_uris=False)
+    except Exception as error:  # What is not XML goes to its lenient parser, which lets any error through.
+        raise damaged from error
     if not parsed.get("version"):
         raise not_opengrok(reply)
+    if b"</rss>" not in reply.body[-1000:]:
+        raise damaged
     return {
         entry.get("title", "").partition(" ")[0]: datetime(*date[:6]).replace(tzinfo=UTC)  # noqa: DTZ001
         for entry in parsed.entries

@@ -1,0 +1,45 @@
+"""The first inputs of `tests.benchmarks.fuzz`, and what it has found."""
+
+import random
+
+import pytest
+
+import codeintel
+from codeintel.backends.opengrok import pages
+from codeintel.backends.patches import parse_patch
+from codeintel.transport.http import Reply
+from tests.fuzzing.targets import TARGETS, Ground
+
+_SLOW = {"cursors": 25, "names": 25, "histories": 4, "manifests": 15, "sources": 10, "scopes": 40}
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_any_input_is_read_or_refused(name, corpus, tmp_path):
+    def is_read(seed):
+        try:
+            TARGETS[name](random.Random(seed), Ground(corpus, tmp_path))
+        except codeintel.Error:
+            return False
+        return True
+
+    assert any([is_read(seed) for seed in range(_SLOW.get(name, 200))])  # noqa: C419 - Every seed is to be tried.
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [b"a/a b/a\n@@ -1,2 +1,2 @@\n same\n", b'"a/\\u" "b/\\u"\n', b"a/a b/a\n@@ -1 +1 @@\n x\n--- b\n+++ c\n"],
+)
+def test_a_damaged_patch_is_the_sources_failure(patch):
+    with pytest.raises(codeintel.Unavailable, match="patch"):
+        parse_patch(b"diff --git " + patch)
+
+
+@pytest.mark.parametrize("rest", [b"<title>&#99999999999;</title></item></channel></rss>", b"<title>abc"])
+def test_a_damaged_feed_is_the_servers_failure(rest):
+    with pytest.raises(codeintel.Unavailable, match="feed"):
+        pages.feed(Reply("", 200, "text/xml", b'<rss version="2.0"><channel><item>' + rest))
+
+
+def test_a_date_that_utc_cannot_hold_is_refused(corpus):
+    with pytest.raises(codeintel.QueryError, match="out of range"):
+        codeintel.sync.connect(corpus).history(since="9999-12-31T23:59-23:00")
