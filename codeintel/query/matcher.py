@@ -22,7 +22,8 @@ class Matcher:
     def __init__(self, pattern: Pattern) -> None:
         source = render(pattern.regex.tree, "python", multiline=pattern.regex.multiline)
         if pattern.word:
-            source = rf"(?<!\w)(?:{source})(?!\w)"
+            # U+FFFD stands for bytes that are not UTF-8, next to which ripgrep finds no edge of a word.
+            source = rf"(?<![\w\uFFFD])(?:{source})(?![\w\uFFFD])"
         # (?-f) is simple case folding, as in ripgrep: ß does not match ss.
         flags = "(?V1m-f)" if pattern.case_sensitive else "(?V1mi-f)"
         try:

@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import IO
 
 import attrs
@@ -65,11 +65,12 @@ def spawn(
     command: Sequence[str | bytes], cwd: str, env: Mapping[str, str] | None = None, stdin: bytes = b""
 ) -> Iterator[Child]:
     """A running child, which is ended when the block is left."""
-    # Files, unlike pipes, never fill up while we wait for something else.
-    with tempfile.TemporaryFile() as feed, tempfile.TemporaryFile() as errors:
-        feed.write(stdin)
-        feed.seek(0)
+    with ExitStack() as files:
         try:
+            # Files, unlike pipes, never fill up while we wait for something else.
+            feed, errors = (files.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+            feed.write(stdin)
+            feed.seek(0)
             process = subprocess.Popen(
                 command, bufsize=0, cwd=cwd, env=env, stdin=feed, stdout=subprocess.PIPE, stderr=errors
             )

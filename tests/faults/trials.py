@@ -18,6 +18,7 @@ _FAILURES = (codeintel.Unavailable, codeintel.AuthError, codeintel.Unsupported, 
 _ADMITS_FAILURE = r"127\.0\.0\.1|(git|ripgrep) failed|not ripgrep's"
 """Any other error blames the question, unless it also says what failed."""
 _EVER = 10**9
+_RENAME, _RELEASE = "b3962e7c1d4749d62f8ce8a355595a0c230ebcd8", "5d6e6781b155d58ccbeee9b59453953d75ee71bf"
 
 
 async def _streamed(code, text):
@@ -50,7 +51,7 @@ QUESTIONS = {
     "history": lambda code: code.history("harbor/pool.py"),
     "log": lambda code: code.history(repo="harbor"),
     "blame": lambda code: code.blame("harbor/pool.py"),
-    "diff": lambda code: code.diff("b3962e7c1d", "5d6e6781b1", repo="harbor", path="harbor/pool.py"),
+    "diff": lambda code: code.diff(_RENAME, _RELEASE, repo="harbor", path="harbor/pool.py"),
     "show": lambda code: code.show("5d6e6781b1", repo="harbor"),
     "refs": lambda code: code.refs(repo="harbor"),
     "contributors": lambda code: code.contributors(repo="harbor"),

@@ -192,7 +192,7 @@ def histories(chance, ground):
     def odd(words):
         return as_bytes(soup(chance, words, 4).replace("\0", "")[:200])
 
-    name, parent = odd('a b/ " \\ : ? [ -- @@ .py').replace(b"/", b"").strip(b".") or b"a", b""
+    name, parent = odd('a b/ " \\ : ? [ -- @@ .py').replace(b"/", b"").strip(b".\\") or b"a", b""
     for _ in range(2):
         blob = plumbing("hash-object", "-w", "--stdin", data=odd("x\n +y -- @@ \\ diff"))
         entry = b"%s blob %s\t%s\0" % (chance.choice([b"100644"] * 4 + [b"100755", b"120000"]), blob, name)

@@ -43,3 +43,8 @@ def test_a_damaged_feed_is_the_servers_failure(rest):
 def test_a_date_that_utc_cannot_hold_is_refused(corpus):
     with pytest.raises(codeintel.QueryError, match="out of range"):
         codeintel.sync.connect(corpus).history(since="9999-12-31T23:59-23:00")
+
+
+def test_a_byte_that_is_not_utf_8_is_no_edge_of_a_word(project, engine):
+    code = codeintel.sync.connect(codeintel.Local(project({"a.txt": b"caf\xe9\n\xe9caf\ncaf \xe9\n"}), ripgrep=engine))
+    assert [hit.line for hit in code.search("caf", word=True)] == [3]
