@@ -11,6 +11,9 @@ import attrs
 from codeintel.model.errors import QueryError
 from codeintel.model.results import NEXT_PAGE, WITHIN_PAGE, Gap, GapKind, Results
 
+_COUNTLESS = 10**9
+"""No answer has so many items, and twice as many would not fit a server's integers."""
+
 
 @attrs.frozen
 class Page:
@@ -24,6 +27,7 @@ class Page:
     @classmethod
     def of(cls, limit: int | None, cursor: str | None, *question: object) -> Page:
         check_limit(limit)
+        limit = None if limit and limit >= _COUNTLESS else limit
         mark = zlib.crc32(repr(question).encode())
         cursor = cursor and cursor.partition(WITHIN_PAGE)[0]
         if not cursor:
@@ -31,7 +35,9 @@ class Page:
         match _unpack(cursor):
             case [int(asked), *_] if asked != mark:
                 raise QueryError("That cursor belongs to another question: repeat the one that gave it.")
-            case [_, int(start)] if start >= 0:
+            case [_, int(start), *_] if not 0 <= start < _COUNTLESS:
+                pass
+            case [_, int(start)]:
                 return cls(limit, start, None, mark)
             case [_, int(start), str(file), int(line), dict(earlier)] if all(type(n) is int for n in earlier.values()):
                 return cls(limit, start, (file, line, earlier), mark)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import codeintel
 from tests.fixture.build import build
-from tests.fuzzing.targets import TARGETS, Ground, searches
+from tests.fuzzing.targets import TARGETS, Ground, cursors, names, searches
 
 SLOW = 5
 
@@ -40,13 +40,17 @@ def fuzz(target, ground, seeds, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("targets", nargs="*", choices=TARGETS, help="default: all")
-    parser.add_argument("--source", help="in place of those, compare searches on this server of the fixture")
+    parser.add_argument(
+        "--source", help="a server of the fixture, to fuzz searches, cursors and names on in place of those"
+    )
+    parser.add_argument("--code", type=Path, help="a folder of source files to damage, beside the tests' own")
     parser.add_argument("--seconds", type=float, default=120, help="for each target")
     parser.add_argument("--seed", type=int, default=0, help="of the first input; each next one has one more")
     given = parser.parse_args()
-    targets = [searches] if given.source else [TARGETS[name] for name in given.targets or TARGETS]
+    targets = [searches, cursors, names] if given.source else [TARGETS[name] for name in given.targets or TARGETS]
     with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as scratch:
-        ground = Ground(build(Path(corpus)), Path(scratch), given.source and codeintel.sync.connect(given.source))
+        server = given.source and codeintel.sync.connect(given.source)
+        ground = Ground(build(Path(corpus)), Path(scratch), server, given.code)
         failures = [fuzz(target, ground, itertools.count(given.seed), given.seconds) for target in targets]
     return any(failures)
 

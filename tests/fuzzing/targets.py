@@ -18,10 +18,12 @@ from codeintel.backends.sourcegraph import commits, events, graphql, queries, wi
 from codeintel.backends.zoekt import clauses, patterns
 from codeintel.backends.zoekt import wire as zoekt_wire
 from codeintel.model.code import File
+from codeintel.model.text import decode
 from codeintel.query.commits import CommitFilter
 from codeintel.query.matcher import Matcher
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
+from codeintel.syntax.parsed import parse
 from codeintel.transport.http import Reply
 from tests.faults.network import mistyped_body
 from tests.faults.recorded import replies
@@ -43,6 +45,7 @@ class Ground:
     scratch: Path
     server: codeintel.sync.Client | None = None
     """That indexes the same."""
+    more_code: Path | None = None
 
     @property
     def code(self):
@@ -94,7 +97,7 @@ def dates(chance, ground):
 
 def cursors(chance, ground):
     method, text = chance.choice([("search", "berth"), ("find_files", "*"), ("history", None), ("count", "berth")])
-    ask = getattr(ground.code, method)
+    ask = getattr(ground.server or ground.code, method)
     cursor = ask(text, limit=2).cursor
     changed = json.dumps(retyped(chance, json.loads(base64.urlsafe_b64decode(cursor + "=="))))
     ask(
@@ -112,7 +115,7 @@ def names(chance, ground):
     options = (
         {chance.choice(["rev", "repo"]): soup(chance, words, 2)} if chance.random() < 0.2 and method != "show" else {}
     )
-    getattr(ground.code, method)(soup(chance, words, 5), **options)
+    getattr(ground.server or ground.code, method)(soup(chance, words, 5), **options)
 
 
 def configs(chance, ground):
@@ -233,9 +236,40 @@ def manifests(chance, ground):
         codeintel.to_text(code.compile_info(first)).encode()
 
 
+@cache
+def _files_by_ending(folder):
+    found = {}
+    for file in sorted(folder.rglob("*")):
+        if file.suffix in {Path(path).suffix for path in CASES} and file.is_file():
+            found.setdefault(file.suffix, []).append(file)
+    return [*found.values()]
+
+
+def _damaged_code(chance, ground):
+    text = source(path := chance.choice(sorted(CASES)))
+    if ground.more_code and chance.random() < 0.8:
+        file = chance.choice(chance.choice(_files_by_ending(ground.more_code)))
+        path, text = file.name, file.read_text(errors="replace")
+        text = text[chance.choice([0, chance.randrange(len(text) + 1)]) :][:3000]
+    return path, damaged(chance, text, "{ } ( ) [ ] < > , ; : :: . = => # /* */ // ` $ @ & f class if #if #endif")
+
+
+def extraction(chance, ground):
+    path, text = _damaged_code(chance, ground)
+    parsed = parse(path, text := decode(as_bytes(text)))
+    for definition in parsed.definitions:
+        assert 1 <= definition.start_line <= definition.line <= definition.end_line <= text.count("\n") + 1
+        parsed.signature(definition), parsed.type_parameters(definition), parsed.routine(definition.code)
+        for extent in filter(None, [definition.type, definition.value]):
+            parsed.expression(extent, is_type=extent is definition.type)
+    for use in parsed.uses_in(None):
+        assert use.name
+        assert 1 <= use.line <= text.count("\n") + 1
+
+
 def sources(chance, ground):
-    path = chance.choice(sorted(CASES))
-    text = damaged(chance, source(path), "{ } ( ) [ ] < > , ; : :: . = => # /* */ // ` $ @ & f class if #if #endif")
+    """And all that is built on their extraction."""
+    path, text = _damaged_code(chance, ground)
     code = codeintel.sync.connect(ground.folder({path: text}))
     lines = code.read(path).text.split("\n")
     code.dependency_map(path)
@@ -277,6 +311,7 @@ TARGETS = {
         patches,
         histories,
         manifests,
+        extraction,
         sources,
     )
 }

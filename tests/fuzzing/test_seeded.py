@@ -48,3 +48,8 @@ def test_a_date_that_utc_cannot_hold_is_refused(corpus):
 def test_a_byte_that_is_not_utf_8_is_no_edge_of_a_word(project, engine):
     code = codeintel.sync.connect(codeintel.Local(project({"a.txt": b"caf\xe9\n\xe9caf\ncaf \xe9\n"}), ripgrep=engine))
     assert [hit.line for hit in code.search("caf", word=True)] == [3]
+
+
+def test_a_limit_too_large_for_a_machine_word_is_no_limit(corpus):
+    code = codeintel.sync.connect(corpus)
+    assert code.history(limit=10**30) == code.history(limit=None)
