@@ -137,3 +137,21 @@ def test_status_1_from_git_log_is_no_empty_history(project, script):
     script("git", f'case "$*" in *" log "*) exit 1;; esac; exec {shutil.which("git")} "$@"')
     with pytest.raises(Unavailable, match="status 1"):
         codeintel.sync.connect(folder).history()
+
+
+def test_a_git_that_is_killed_is_not_taken_for_a_partial_clone(project, script):
+    folder = project({"a.txt": "x\n"}, git=True)
+    script("git", f'case "$*" in *--no-renames*) ;; *--no-walk*) kill -9 $$;; esac; exec {shutil.which("git")} "$@"')
+    with pytest.raises(Unavailable, match="git failed"):
+        codeintel.sync.connect(folder).history()
+
+
+async def test_history_that_is_too_large_to_read_is_a_gap_in_an_overview():
+    def answer(request):
+        return handmade.as_json(" " * 2**21) if handmade.asks(request, "ancestors") else handmade.answering(request)
+
+    async with (
+        stand_in(answer) as server,
+        codeintel.connect(codeintel.Sourcegraph(server.url, reply_megabytes=1)) as code,
+    ):
+        assert any("over 1 MiB" in gap.message for gap in (await code.overview(repo="r")).gaps)
