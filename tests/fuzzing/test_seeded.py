@@ -53,3 +53,9 @@ def test_a_byte_that_is_not_utf_8_is_no_edge_of_a_word(project, engine):
 def test_a_limit_too_large_for_a_machine_word_is_no_limit(corpus):
     code = codeintel.sync.connect(corpus)
     assert code.history(limit=10**30) == code.history(limit=None)
+
+
+@pytest.mark.parametrize("method", ["history", "blame", "read", "ls"])
+def test_a_path_of_thousands_of_folders_is_not_found(corpus, method):
+    with pytest.raises(codeintel.NotFound):
+        getattr(codeintel.sync.connect(corpus), method)("a/" * 3000 + "b")

@@ -32,12 +32,17 @@ class Repository:
 
     def mount(self, folder: str) -> str:
         """The nested checkout (a submodule, say) that a folder is or lies in; empty if none."""
-        if folder and folder not in self._mounts:
+        passed = []
+        while folder and folder not in self._mounts:
+            passed.append(folder)
             place = os.path.normpath(self.on_disk(folder))
             # Through a symlink, any checkout on the machine could be reached.
-            nested = is_checkout(place) and os.path.realpath(place) == place
-            self._mounts[folder] = folder if nested else self.mount(folder.rpartition("/")[0])
-        return self._mounts.get(folder, "")
+            if is_checkout(place) and os.path.realpath(place) == place:
+                break
+            folder = folder.rpartition("/")[0]
+        found = self._mounts.get(folder, folder)
+        self._mounts.update(dict.fromkeys(passed, found))
+        return found
 
     def git(self, mount: str) -> Git | None:
         if mount:
