@@ -11,7 +11,7 @@ import subprocess
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import IO
 
 import attrs
@@ -27,6 +27,7 @@ _ARGUMENT_ROOM = 20_000
 
 @attrs.frozen
 class Exit:
+    command: Sequence[str | bytes]
     code: int
     stdout: bytes
     """What had not been read before."""
@@ -35,6 +36,7 @@ class Exit:
 
 @attrs.define
 class Child:
+    _command: Sequence[str | bytes]
     _process: subprocess.Popen[bytes]
     _stdout: IO[bytes]
     _stderr: IO[bytes]
@@ -55,7 +57,7 @@ class Child:
 
         stdout, code = await asyncio.wrap_future(_waiters.submit(wait))
         self._stderr.seek(0)
-        return Exit(code, stdout, self._stderr.read().decode(errors="backslashreplace").strip())
+        return Exit(self._command, code, stdout, self._stderr.read().decode(errors="backslashreplace").strip())
 
 
 @contextmanager
@@ -63,11 +65,12 @@ def spawn(
     command: Sequence[str | bytes], cwd: str, env: Mapping[str, str] | None = None, stdin: bytes = b""
 ) -> Iterator[Child]:
     """A running child, which is ended when the block is left."""
-    # Files, unlike pipes, never fill up while we wait for something else.
-    with tempfile.TemporaryFile() as feed, tempfile.TemporaryFile() as errors:
-        feed.write(stdin)
-        feed.seek(0)
+    with ExitStack() as files:
         try:
+            # Files, unlike pipes, never fill up while we wait for something else.
+            feed, errors = (files.enter_context(tempfile.TemporaryFile()) for _ in range(2))
+            feed.write(stdin)
+            feed.seek(0)
             process = subprocess.Popen(
                 command, bufsize=0, cwd=cwd, env=env, stdin=feed, stdout=subprocess.PIPE, stderr=errors
             )
@@ -76,7 +79,7 @@ def spawn(
         with process:
             try:
                 assert process.stdout
-                yield Child(process, process.stdout, errors)
+                yield Child(command, process, process.stdout, errors)
             finally:
                 process.kill()
                 process.wait()
