@@ -73,6 +73,7 @@ lazy from codeintel.backends.opengrok import OpenGrok
 lazy from codeintel.backends.sourcegraph import Sourcegraph
 lazy from codeintel.backends.zoekt import Zoekt
 lazy from codeintel.config import Models, Provider
+lazy from codeintel.configuring import ConfigFile
 
 __all__ = [
     "Activity",
@@ -93,6 +94,7 @@ __all__ = [
     "Commit",
     "CompileInfo",
     "ConfigError",
+    "ConfigFile",
     "Contributor",
     "Conversation",
     "Count",

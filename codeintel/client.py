@@ -45,6 +45,7 @@ from codeintel.query.commits import CommitFilter
 from codeintel.query.paging import Page, check_limit
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, as_tuple, check_rev
+from codeintel.transport.patience import as_calls
 
 
 class Reviewer(Protocol):
@@ -58,6 +59,7 @@ class Reviewer(Protocol):
     async def aclose(self) -> None: ...
 
 
+@as_calls
 class Client:
     """Answers questions about a source of code. Get one from `codeintel.connect`."""
 

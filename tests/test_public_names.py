@@ -16,7 +16,7 @@ def methods(kind):
 def test_all_lists_every_public_name():
     public = {name for name, value in vars(codeintel).items() if name[0] != "_" and not inspect.ismodule(value)}
     assert sorted(codeintel.__all__) == sorted(
-        {*public, "sync", "OpenGrok", "Sourcegraph", "Zoekt"} - {"TYPE_CHECKING"}
+        {*public, "sync", "ConfigFile", "OpenGrok", "Sourcegraph", "Zoekt"} - {"TYPE_CHECKING"}
     )
     assert all(hasattr(codeintel, name) for name in codeintel.__all__)
 

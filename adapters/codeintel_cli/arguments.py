@@ -12,6 +12,7 @@ lazy from importlib.metadata import version
 lazy import argcomplete
 
 import codeintel
+from codeintel_cli import housekeeping
 
 SHELLS = ("bash", "zsh", "fish", "powershell")
 
@@ -60,6 +61,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
         command.set_defaults(operation=operation)
         if completing or any(name in words for name in names):
             _add_parameters(command, operation)
+    housekeeping.add_commands(commands)
     completion = commands.add_parser("completion", help="Print a script that sets up tab completion.")
     completion.add_argument("shell", choices=SHELLS)
     if completing:

@@ -15,7 +15,8 @@ lazy from argcomplete.shell_integration import shellcode
 
 import codeintel
 from codeintel_cli import arguments
-from codeintel_cli.status import showing_progress
+from codeintel_cli.progress import showing_progress
+from codeintel_cli.terminal import wants_color
 
 FOUND, NOTHING, ERROR, INTERRUPTED = 0, 1, 2, 130
 _AT_ONCE = 20_000
@@ -36,7 +37,10 @@ def main() -> NoReturn:
 def _run(words: Sequence[str]) -> int:
     try:
         given = arguments.parse(words)
-        status = _completion(given.shell) if "shell" in given else asyncio.run(_answer(given))
+        if "run" in given:
+            status: int = given.run(given)
+        else:
+            status = _completion(given.shell) if "shell" in given else asyncio.run(_answer(given))
         sys.stdout.flush()
     except codeintel.Error as error:
         _warn(str(error))
@@ -80,9 +84,7 @@ def _written(answer: Any, given: argparse.Namespace, style: codeintel.Style) -> 
 
 
 async def _style(given: argparse.Namespace, code: codeintel.Client) -> codeintel.Style:
-    terminal = sys.stdout.isatty()
-    plain = bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
-    color = given.color == "always" or (given.color == "auto" and terminal and not plain)
+    terminal, color = sys.stdout.isatty(), wants_color(given.color)
     is_moot = given.json or given.operation.name == "health" or code.is_mixed
     several = not is_moot and len(await code.repos(limit=2)) > 1
     return codeintel.Style(terminal, color, several, given.guesses, origins=code.is_mixed)

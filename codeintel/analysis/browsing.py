@@ -94,7 +94,7 @@ async def _recent(backend: Backend, scope: Scope) -> Results[Commit]:
         return (
             await backend.log(scope, CommitFilter(), 0, _RECENT_COMMITS) if isinstance(backend, History) else Results()
         )
-    except Unsupported:
-        return Results()
     except Error as error:
+        if type(error) is Unsupported:
+            return Results()
         return Results(gaps=[Gap(GapKind.UNAVAILABLE, backend.name, str(error))])

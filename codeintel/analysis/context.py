@@ -117,14 +117,13 @@ async def _last_change(workspace: Workspace, excerpt: Excerpt) -> Commit | None:
         async with asyncio.timeout(BLAME_SECONDS):
             # A reformatting is not what anyone wants to know, and OpenGrok never tells of one.
             runs = await backend.blame(excerpt, spacing=False) if isinstance(backend, History) else None
-    except Unsupported:
-        return None
     except TimeoutError:
         message = f"Finding the last change took over {BLAME_SECONDS:.0f} seconds."
         workspace.notes.append(Gap(GapKind.TIMEOUT, backend.name, message, "Ask for the blame of these lines."))
         return None
     except Error as error:
-        workspace.notes.append(Gap(GapKind.UNAVAILABLE, backend.name, str(error)))
+        if type(error) is not Unsupported:
+            workspace.notes.append(Gap(GapKind.UNAVAILABLE, backend.name, str(error)))
         return None
     commits = {run.commit for run in runs or () if run.commit}
     # What came before the oldest of several commits cannot be the last change.

@@ -37,7 +37,7 @@ async def _precise(workspace: Workspace, name: Name) -> list[Hit]:
         if not isinstance(answer, Error):
             workspace.notes += answer.gaps
             places += [(target.name, hit) for hit in answer if workspace.scope.repo in (None, hit.repo)]
-        elif not isinstance(answer, Unsupported):
+        elif type(answer) is not Unsupported:
             workspace.notes.append(Gap(GapKind.UNAVAILABLE, target.origin, f"The precise index was not used: {answer}"))
     await workspace.load({workspace.file(hit.home, hit.path) for _, hit in places})
 

@@ -49,6 +49,10 @@ class Unsupported(Error):
     """The source cannot answer this kind of question."""
 
 
+class TooLarge(Unsupported):
+    """A reply is over its limit. Unlike what a source never has, that must not be left out in silence."""
+
+
 class ConfigError(Error):
     """A source is described wrongly."""
 

@@ -16,7 +16,7 @@ import httpx
 import tenacity
 from aiolimiter import AsyncLimiter
 
-from codeintel.model.errors import AuthError, ConfigError, Error, QueryError, Unavailable, Unsupported
+from codeintel.model.errors import AuthError, ConfigError, Error, QueryError, TooLarge, Unavailable
 from codeintel.transport.address import Address
 from codeintel.transport.cancelling import gently, handshake_guard
 from codeintel.transport.patience import share_of_timeout
@@ -297,7 +297,7 @@ class Http:
 
     def _check_size(self, size: int, url: str) -> None:
         if size > (most := self._settings["reply_megabytes"]) * 2**20:
-            raise Unsupported(f"The reply from {url} is over {most:g} MiB; reply_megabytes sets that.")
+            raise TooLarge(f"The reply from {url} is over {most:g} MiB; reply_megabytes sets that.")
 
     def _same_origin(self, url: httpx.URL) -> httpx.URL:
         """Neither credentials nor questions go to a host that the user did not name."""

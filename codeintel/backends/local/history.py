@@ -90,7 +90,7 @@ class Log:
         options = ("--name-only", "--find-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
         command = ("log", "--no-walk=unsorted", "--stdin", "--relative", *_FORMAT, *_PLAIN, *options)
         done = await git.attempt(*command, stdin="\n".join(ids).encode())
-        if done.code:  # A partial clone lacks the contents by which renames are found.
+        if done.code and "promisor" in done.stderr:  # A partial clone lacks the contents by which renames are found.
             done = await git.attempt(*command, "--no-renames", stdin="\n".join(ids).encode())
         if cut is None:
             cut = (await git.resolve(next(iter(ids)))).cut

@@ -10,7 +10,7 @@ from typing import overload
 from codeintel.model.code import File, Hit
 from codeintel.model.text import make_hit
 
-Row = tuple[int, str, list[tuple[int, int]], list[str], list[str]]
+Row = tuple[int, str, list[tuple[int, int]], tuple[str, ...], tuple[str, ...]]
 """What `make_hit` takes after the file."""
 
 PACK = 4096
@@ -41,8 +41,9 @@ class Packed(Sequence[Hit]):
         if isinstance(index, slice):
             places = range(len(self))[index]
             return self if len(places) == len(self) and places.step == 1 else [self[at] for at in places]
-        number, at = divmod(range(len(self))[index], PACK)
-        return self._hit(*self._rows(number)[at])
+        at = range(len(self))[index]
+        number = min(at // PACK, len(self._packs))
+        return self._hit(*self._rows(number)[at - number * PACK])
 
     def _rows(self, number: int) -> Sequence[Row]:
         if self._open[0] != number:

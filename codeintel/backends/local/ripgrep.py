@@ -3,16 +3,17 @@
 import base64
 import json
 import sysconfig
-from collections.abc import AsyncGenerator, Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, pairwise
 from operator import index
 from typing import Any
 
 import attrs
 
+from codeintel.backends.local.packed import PACK, Packed, Row
 from codeintel.backends.protocols import Root, Spellings
 from codeintel.backends.surveying import tally
-from codeintel.model.code import File, Hit
+from codeintel.model.code import Hit
 from codeintel.model.errors import QueryError, Unavailable
 from codeintel.model.text import decode_path, encode_path, make_hit
 from codeintel.query.pattern import Pattern
@@ -88,7 +89,7 @@ class Ripgrep:
         await each(count, batches(paths), width=3)
         return counts
 
-    async def hits(self, pattern: Pattern, root: Root, paths: Sequence[str]) -> AsyncGenerator[list[Hit]]:
+    async def hits(self, pattern: Pattern, root: Root, paths: Sequence[str]) -> AsyncGenerator[Sequence[Hit]]:
         """Each text file's hits. With one thread, ripgrep keeps to the order of `paths`."""
         options = [*_options(pattern), "--json", "--threads=1", f"--context={pattern.context}"]
         for batch in batches(paths):
@@ -151,15 +152,16 @@ class _Reader:
     context: int
     texts: dict[int, str] = attrs.Factory(dict)
     spans: dict[int, list[tuple[int, int]]] = attrs.Factory(dict)
+    packs: list[bytes] = attrs.Factory(list)
     is_done: bool = False
 
-    def feed(self, events: bytes) -> Iterator[list[Hit]]:
+    def feed(self, events: bytes) -> Iterator[Sequence[Hit]]:
         try:
             yield from self._read(events)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise Unavailable("The program named rg printed something that is not ripgrep's JSON.") from error
 
-    def _read(self, events: bytes) -> Iterator[list[Hit]]:
+    def _read(self, events: bytes) -> Iterator[Sequence[Hit]]:
         for event in json.loads(b"[%s]" % events[:-1].replace(b"\n", b",")):
             kind, data = event["type"], event["data"]
             if kind in ("match", "context"):
@@ -167,25 +169,32 @@ class _Reader:
                 self.texts[index(data["line_number"])] = text
                 if kind == "match":
                     self.spans[data["line_number"]] = spans
+                    # By then the first so many have all the lines after them.
+                    if len(self.spans) > PACK + self.context:
+                        self._pack()
             elif kind == "end":
                 if data["binary_offset"] is None:
-                    yield self._hits(self.root.file(decode_path(_bytes(data["path"]))[2:]))
-                self.texts, self.spans = {}, {}
+                    file, rows = self.root.file(decode_path(_bytes(data["path"]))[2:]), self._rows(self.spans)
+                    yield Packed(file, self.packs, rows) if self.packs else [make_hit(file, *row) for row in rows]
+                self.texts, self.spans, self.packs = {}, {}, []
             else:
                 self.is_done = fitted(kind, str) == "summary"
 
-    def _hits(self, file: File) -> list[Hit]:
-        texts, reach = self.texts, self.context
+    def _pack(self) -> None:
+        lines = list(self.spans)
+        self.packs.append(Packed.pack(self._rows(lines[:PACK])))
+        self.spans = {line: self.spans[line] for line in lines[PACK:]}
+        self.texts = {line: text for line, text in self.texts.items() if line >= lines[PACK] - self.context}
+
+    def _rows(self, lines: Iterable[int]) -> list[Row]:
+        texts, spans, reach = self.texts, self.spans, self.context
         if not reach:
-            return [make_hit(file, line, texts[line], spans) for line, spans in self.spans.items()]
+            return [(line, texts[line], spans[line], (), ()) for line in lines]
 
-        def between(start: int, stop: int) -> list[str]:
-            return [texts[line] for line in range(start, stop) if line in texts]
+        def between(start: int, stop: int) -> tuple[str, ...]:
+            return tuple([texts[line] for line in range(start, stop) if line in texts])
 
-        return [
-            make_hit(file, n, texts[n], spans, between(n - reach, n), between(n + 1, n + 1 + reach))
-            for n, spans in self.spans.items()
-        ]
+        return [(n, texts[n], spans[n], between(n - reach, n), between(n + 1, n + 1 + reach)) for n in lines]
 
 
 def _line(data: Any) -> tuple[str, list[tuple[int, int]]]:

@@ -74,7 +74,7 @@ class Tree(ABC):
             return await self.ripgrep.among(pattern, paths)
         return [hits[0].path async for hits in self.hits(pattern, paths)]
 
-    async def hits(self, pattern: Pattern, paths: Sequence[str]) -> AsyncGenerator[list[Hit]]:
+    async def hits(self, pattern: Pattern, paths: Sequence[str]) -> AsyncGenerator[Sequence[Hit]]:
         """Each matching file's hits, in the order of `paths`."""
         ripgrep = self.ripgrep if can_match(pattern) else None
         async with aclosing(

@@ -14,7 +14,7 @@ from codeintel.backends.sourcegraph.queries import Area
 from codeintel.backends.sourcegraph.server import MOST_REPOS, NoRevision, Server
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import Entry, File
-from codeintel.model.errors import Error, NotFound, QueryError, Unsupported
+from codeintel.model.errors import Error, NotFound, QueryError, TooLarge, Unsupported
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.scope import Scope
@@ -88,6 +88,9 @@ class Files:
             found = self.server.across([_spot(*pair, scope) for pair in zip(reading.items(), answers, strict=True)])
             if spots := [spot for spot in found if spot.node]:
                 return Results.whole(spots, repos.gaps + found.gaps)
+            for answer in answers:
+                if isinstance(answer, TooLarge):  # Then the path is not known to be missing.
+                    raise answer
             doubts += found.gaps
         if not scope.path:
             return Results.whole([], repos.gaps)

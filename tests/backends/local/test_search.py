@@ -132,3 +132,18 @@ async def test_more_files_than_fit_in_one_command(project, local):
 async def test_case_is_folded_before_classes_are_combined(project, local, pattern):
     hits = await local(project({"a.txt": "a\nA\nb\nB\n"})).search(pattern, regex=True)
     assert [hit.text for hit in hits] == ["b", "B"]
+
+
+async def test_a_file_with_very_many_hits_gives_each_with_its_context(local, project):
+    lines = [f"{'hit' if number % 7 else 'other'} {number}" for number in range(1, 10_001)]
+    code = local(project({"big.txt": "\n".join(lines)}))
+    expected = [
+        (n + 1, line, tuple(lines[max(n - 2, 0) : n]), tuple(lines[n + 1 : n + 3]))
+        for n, line in enumerate(lines)
+        if line.startswith("hit")
+    ]
+    async with code.stream("hit", context=2) as stream:
+        assert [(hit.line, hit.text, hit.before, hit.after) async for hit in stream] == expected
+    first = await code.search("hit", limit=5000)
+    rest = await code.search("hit", limit=5000, cursor=first.cursor)
+    assert [hit.line for hit in (*first, *rest)] == [line for line, *_ in expected]
