@@ -64,7 +64,7 @@ async def of_regions(task, inquiry, files):
     spans = [label for label in task.labels if label.start_line]
     labelled = (file for file in files if any(label.is_in(file.source.file.path) for label in spans))
     return [
-        (3, [(place.signs, any(task.accepts(label, where(place)) for label in spans)) for place in places])
+        (3, [(place.signs, any(label.start_line == place.region.start for label in spans)) for place in places])
         for places in (ranking.every_place(inquiry, file) for file in labelled)
     ]
 

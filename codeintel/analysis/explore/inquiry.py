@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from codeintel.analysis.explore import paths
-from codeintel.analysis.explore.question import Pointer, Question
+from codeintel.analysis.explore.question import Question
 from codeintel.analysis.explore.synonyms import abbreviations
+from codeintel.analysis.explore.traces import Pointer
 from codeintel.analysis.explore.vocabulary import Likeness, Vocabulary
 from codeintel.analysis.explore.words import spellings
 from codeintel.backends.protocols import Spellings, Survey
@@ -71,6 +72,8 @@ class Inquiry:
             files = [root.file(path) for root, among in near for path in paths.meant_by(pointer, among)]
             # Each frame further out says less, and so does a name that many files have.
             strength = (0.5 + 0.5 / (1 + followed)) / math.sqrt(len(files) or 1)
+            # A file that is only named in passing is a hint.
+            strength *= 1 if pointer.line or self.question.is_lone else 0.35
             for file in files:
                 self.pointed[file].append((pointer, strength))
             followed += bool(files)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from codeintel.analysis.explore.question import Pointer, Question
+from codeintel.analysis.explore.question import Question
+from codeintel.analysis.explore.traces import Pointer
 from codeintel.analysis.explore.words import stem
 from codeintel.query.categories import is_a
 from codeintel.query.languages import is_code, language_of
@@ -30,6 +31,8 @@ def is_data(path: str) -> bool:
 
 def kind_of(path: str) -> str:
     kind = next((kind for kind in ("vendored", "generated", "tests", "docs") if is_a(kind, path)), None)
+    if not kind and language_of(path) == "gettext":
+        return "generated"  # It repeats the source's messages, once for each language.
     return kind or ("source" if is_code(path) else "data" if is_data(path) else "other")
 
 

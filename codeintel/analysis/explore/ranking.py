@@ -69,7 +69,8 @@ def every_place(inquiry: Inquiry, file: Candidate) -> Iterator[Place]:
     every, is_any = regions(file.source), False
     has_more_than_words = file.signs["quote"] or file.signs["pointer"]
     for region in every:
-        lines = file.lines[bisect_left(numbers, region.preface) : bisect_right(numbers, region.end)]
+        within = file.lines[bisect_left(numbers, region.preface) : bisect_right(numbers, region.end)]
+        lines = [line for line in within if region.holds(line.number)]
         if lines or has_more_than_words:
             shown = signs.of_region(inquiry, document, region, lines)
             if lines or shown["quote"] or shown["pointer"]:

@@ -28,8 +28,8 @@ def _pointed_lines(inquiry: Inquiry, place: Place) -> list[int]:
 
 
 def _telling_line(inquiry: Inquiry, place: Place) -> int:
-    region, lines = place.region, place.candidate.source.document.lines
-    numbered = enumerate(lines[region.preface - 1 : region.end], region.preface)
+    region = place.region
+    numbered = region.numbered(place.candidate.source.document)
     quoted = (n for n, line in numbered for quote in inquiry.question.quotes if quote.lower() in line.lower())
     if exact := next(iter(_pointed_lines(inquiry, place)), None) or next(quoted, None):
         return exact
@@ -56,6 +56,9 @@ def _reasons(inquiry: Inquiry, place: Place) -> Iterator[str]:
     if any(name.text == region.name for name in inquiry.question.names):
         told.update(vocabulary.within(region.name))
         yield f"{'defines' if region.definition else 'seems to define'} {region.name}"
+    elif held := [name.text for name in inquiry.question.names if name.is_sure and name.text in identifiers(text)]:
+        told.update(vocabulary.within(" ".join(held)))
+        yield f"mentions {', '.join(held)}"
     for where, said in (("name", region.name), ("path", source.file.path), ("text", text)):
         best: dict[int, str] = {}
         for word in dict.fromkeys([*split(said), *identifiers(said)]):

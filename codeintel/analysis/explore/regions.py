@@ -1,5 +1,6 @@
 """The parts of a file that can be an answer: its definitions, and runs of paragraphs where there are none."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import batched, groupby
 
@@ -9,7 +10,7 @@ from codeintel.analysis.explore.lines import COMMENT, role_of
 from codeintel.analysis.explore.paths import is_data
 from codeintel.analysis.source import Source
 from codeintel.backends.protocols import Document
-from codeintel.model.code import Kind
+from codeintel.model.code import TYPES, VARIABLES, Kind
 from codeintel.syntax.facts import Definition
 from codeintel.syntax.languages import rules_for
 
@@ -24,12 +25,18 @@ class Region:
     """Where the comment above it starts; or its own start."""
     name: str = ""
     definition: Definition | None = None
+    members: frozenset[int] = frozenset()
+    """The lines of a type's methods and inner types. They answer for themselves, or the type would always win."""
 
     def holds(self, line: int) -> bool:
-        return self.preface <= line <= self.end
+        return self.preface <= line <= self.end and line not in self.members
+
+    def numbered(self, document: Document) -> list[tuple[int, str]]:
+        lines = enumerate(document.lines[self.preface - 1 : self.end], self.preface)
+        return [(number, line) for number, line in lines if number not in self.members]
 
     def text(self, document: Document) -> str:
-        return "\n".join(document.lines[self.preface - 1 : self.end])
+        return "\n".join(line for _, line in self.numbered(document))
 
 
 def regions(source: Source) -> list[Region]:
@@ -41,6 +48,11 @@ def regions(source: Source) -> list[Region]:
         for d in (parsed.definitions if parsed else ())
         if d.kind is not Kind.MODULE
     ]
+    members: dict[Definition | None, set[int]] = defaultdict(set)
+    for region in found:
+        if (d := region.definition) and d.parent and d.parent.kind in TYPES and d.kind not in VARIABLES:
+            members[d.parent].update(range(max(region.preface, d.parent.line + 1), region.end + 1))
+    found = [attrs.evolve(r, members=frozenset(members[r.definition])) if r.definition in members else r for r in found]
     at = 1
     for start, end in [*sorted((region.preface, region.end) for region in found), (len(document.lines) + 1, 0)]:
         found += _sections(document, range(at, start))

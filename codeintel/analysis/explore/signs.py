@@ -1,7 +1,6 @@
 """The signs that a file, or a region of one, answers a question. `weights.py` says what each is worth."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -20,7 +19,6 @@ Signs = dict[str, float]
 
 _HEAD = 40
 _PASSAGE = 30
-_RETIRED = re.compile(r"(?:^|/)_?(?:compat|legacy|deprecated)\b")
 
 
 def of_file(inquiry: Inquiry, document: Document, lines: Sequence[Line]) -> Signs:
@@ -55,7 +53,7 @@ def of_file(inquiry: Inquiry, document: Document, lines: Sequence[Line]) -> Sign
 def of_region(inquiry: Inquiry, document: Document, region: Region, lines: Sequence[Line]) -> Signs:
     """`lines` are the region's own."""
     vocabulary, definition = inquiry.vocabulary, region.definition
-    size = region.end - region.preface + 1
+    size = max(region.end - region.preface + 1 - len(region.members), 1)
     container = definition.container if definition else ""
     said = [line for line in lines if line.role is not Role.IMPORT]
     around = vocabulary.within(f"{document.file.path} {container}")
@@ -73,10 +71,12 @@ def of_region(inquiry: Inquiry, document: Document, region: Region, lines: Seque
         "pointer": max((strength for pointer, strength in pointers if region.holds(pointer.line or 0)), default=0),
     }
     for name in inquiry.question.names:
+        if name.is_sure and any(name.text in document.lines[line.number - 1] for line in said):
+            signs["held"] = 1
         if name.text == region.name:
             signs[_standing(inquiry, name)] = 1
             signs["owner"] = bool(name.owner) and name.owner == container.rpartition(".")[2]
-            signs["named type"] = bool(definition and definition.kind in TYPES and inquiry.question.is_name)
+            signs["named type"] = bool(definition and definition.kind in TYPES and inquiry.question.is_lone)
     return signs
 
 
@@ -91,13 +91,12 @@ def _of_path(inquiry: Inquiry, path: str) -> Signs:
         "folder share": vocabulary.share(folder.rpartition("/")[2]),
         "depth": math.log(1 + path.count("/")),
         "declarations": path.endswith((".h", ".d.ts", ".pyi")),
-        "retired": bool(_RETIRED.search(path)),
         f"{kind} asked for" if kind in inquiry.asks_for else kind: 1,
     }
 
 
 def _standing(inquiry: Inquiry, name: Name) -> str:
-    return "lone name" if inquiry.question.is_name else "sure name" if name.is_sure else "maybe name"
+    return "lone name" if inquiry.question.is_lone else "sure name" if name.is_sure else "maybe name"
 
 
 def _is_owned(name: Name, path: str, types: set[str]) -> bool:

@@ -51,9 +51,7 @@ async def candidates(
 ) -> tuple[Inquiry, list[Candidate]]:
     """The files that were read and have something of the question, best first."""
     if question.left_out:
-        _cut(
-            workspace, f"The question is long, so these were not looked for: {some(question.left_out)}.", "Shorten it."
-        )
+        _cut(workspace, f"The question is too long to look for: {some(question.left_out)}.", "Shorten it.")
     surveys = await survey(workspace.backend, sought(question), scope)
     inquiry = await asyncio.to_thread(Inquiry, question, surveys)
     files = await asyncio.to_thread(shortlist, inquiry, await _definers(workspace, inquiry), skipper)
@@ -87,9 +85,7 @@ def _within_bound(workspace: Workspace, sources: Sequence[Source]) -> list[Sourc
         else:
             left.append(source.file.path)
     if left:
-        _cut(
-            workspace, f"Too large to rank along with the rest: {some(left)}.", "Search them, or give one as the path."
-        )
+        _cut(workspace, f"Too large to rank along with the rest: {some(left)}.", "Give one as the path.")
     return kept
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from itertools import pairwise
 
 from codeintel.analysis.explore.synonyms import abbreviations, synonyms
 from codeintel.analysis.explore.words import identifiers, spellings, split, stem
@@ -14,6 +14,8 @@ _ABBREVIATED = 0.8
 _RELATED = 0.6
 _WITHIN = 0.4
 _SYNONYM = 0.4
+_LONGEST = 200
+"""A longer run of letters is data."""
 
 
 def joined(parts: Iterable[Likeness]) -> Likeness:
@@ -30,30 +32,26 @@ class Vocabulary(dict[str, Likeness]):
     """Any identifier is a key. It remembers, since code says the same things over and over."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self.words = words
+        self._words = words
         self._stems = [stem(word) for word in words]
         self._others = [
             dict.fromkeys(map(stem, synonyms(word)), _SYNONYM)
             | dict.fromkeys(map(stem, abbreviations(word)), _ABBREVIATED)
             for word in words
         ]
-        starts = {piece[:4] for word in words for piece in spellings(word)}
-        starts |= {
-            piece for word in words for other in synonyms(word) | abbreviations(word) for piece in spellings(other)
-        }
+        others = {other for word in words for other in synonyms(word) | abbreviations(word)}
+        starts = {piece[:4] for word in words for piece in spellings(word)}.union(*map(spellings, others))
         self._may_hold = re.compile("|".join(map(re.escape, sorted(starts))) or "(?!)").search
 
     def __missing__(self, identifier: str) -> Likeness:
-        if not self._may_hold(identifier.lower()):
+        if len(identifier) > _LONGEST or not self._may_hold(identifier.lower()):
             found = {}
         elif (parts := split(identifier)) == [identifier]:
-            found = {index: alike for index in range(len(self.words)) if (alike := self._likeness(identifier, index))}
+            found = self._same(identifier) or self._similar(identifier)
         else:
-            # `WebSocket` is also a spelling of websocket.
-            whole = stem("".join(parts))
-            found = joined(
-                [*map(self.__getitem__, parts), {i: 1 for i, root in enumerate(self._stems) if root == whole}]
-            )
+            # `WebSocket` is also a spelling of websocket, and `SHA_256` of sha256.
+            runs = ["".join(parts), *map("".join, pairwise(parts))]
+            found = joined([*map(self.__getitem__, parts), *map(self._same, runs)])
         self[identifier] = found
         return found
 
@@ -63,15 +61,21 @@ class Vocabulary(dict[str, Likeness]):
     def share(self, name: str) -> float:
         """How much of a name the question accounts for, from 0 to 1."""
         parts = split(name)
-        if stem("".join(parts)) in self._stems:
+        if self._same("".join(parts)):
             return 1
         return sum(max(self[part].values(), default=0) for part in parts) / max(len(parts), 1)
 
+    def _same(self, word: str) -> Likeness:
+        root = stem(word)
+        return {self._stems.index(root): 1} if root in self._stems else {}
+
+    def _similar(self, word: str) -> Likeness:
+        return {index: alike for index in range(len(self._words)) if (alike := self._likeness(word, index))}
+
     def _likeness(self, other: str, index: int) -> float:
-        word, root = self.words[index], self._stems[index]
-        if stem(other) == root:
-            return 1
-        shared = len(commonprefix([word, other]))
-        is_related = shared >= 6 or (shared >= 4 and shared >= min(len(root), len(stem(other))))
-        is_within = len(root) >= 4 and root in other
+        word, root = self._words[index], self._stems[index]
+        # They start alike: for six letters, or for all of the shorter one's stem.
+        enough = max(4, min(6, len(root), len(stem(other))))
+        is_related = len(other) >= enough and word.startswith(other[:enough])
+        is_within = root in other and (len(root) >= 4 or not root.isascii())
         return max(self._others[index].get(stem(other), 0), _RELATED * is_related, _WITHIN * is_within)

@@ -40,7 +40,7 @@ def stem(word: str) -> str:
     """What a word's forms have in common. In code a parser is what parses, so the doer is one of them."""
     with _stemming:
         root: str = _stemmer.stemWord(word.replace("isation", "ization"))
-    return re.sub(r"(?<=\w{4})(?:(?<=([gnpt]))\1)?(?:er|or)$|(?<=\w{4})e$", "", root)
+    return re.sub(r"(?<=\w\w([gnpt]))\1er$|(?<=\w{4})(?:er|or|e)$", "", root)
 
 
 def spellings(word: str) -> frozenset[str]:

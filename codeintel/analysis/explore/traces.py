@@ -1,0 +1,53 @@
+"""Paths in a question, alone or in the stack traces of common runtimes."""
+
+import re
+
+import attrs
+
+from codeintel.query.languages import language_of
+
+_PLACE = re.compile(
+    r"""(?:(?P<package>(?<![\w.$])(?:[a-z_]\w*+\.)++)[\w$]++\.[\w$<>]++\()?  # The JVM gives a package, and no folder.
+    (?P<path>(?<![\w.@+~/\\-])[\w.@+~/\\-]++)
+    (?:(?:",\ line\ |:line\ |\ on\ line\ |\((?=\d+[,)])|\#L|:)(?P<line>\d{1,9})(?::\d+)?)?""",
+    re.VERBOSE,
+)
+_FRAME = re.compile(r'\s*+(?:at |from |File "|#\d+ |\S+:\d++(?::in | \+|\s*$)|[^\s(]++\(.*\)$)')
+_NOISE = re.compile(
+    r"""Traceback\ \(most\ recent\ call\ last\)|Exception\ in\ thread\ \S+|goroutine\ \d+\ \[.*|[Ss]tack\ \w*trace:
+    |\b0x[\da-f]{5,}|(?<=\+)0x[\da-f]+
+    |(?<=\tat\ )[\w.@-]++/++(?=[\w.$<>]++\()  # A Java module.""",
+    re.VERBOSE,
+)
+
+
+@attrs.frozen
+class Pointer:
+    """A path, as a person or a stack trace gives it."""
+
+    path: str
+    line: int | None
+
+
+def take_apart(text: str) -> tuple[list[Pointer], str, str]:
+    """The pointers, with a trace's innermost frame first; the rest of the frames; and all else that is said."""
+    pointers: list[Pointer] = []
+
+    def take(match: re.Match[str]) -> str:
+        path = match["path"].replace("\\", "/").rstrip(".")
+        folder, _, name = path.rpartition("/")
+        title = name.rpartition(".")[0]
+        if not (language_of(path) or (folder and title)):
+            return match[0]
+        line = int(match["line"]) if match["line"] else None
+        pointers.append(Pointer((match["package"] or "").replace(".", "/") + path, line))
+        # With no folder and no line it may be a name, as `response.json` is.
+        return " " if line else title if folder else match[0]
+
+    lines = [(line, _PLACE.sub(take, line)) for line in _NOISE.sub("", text).splitlines()]
+    is_trace = any(pointer.line for pointer in pointers)
+    frames, said = list[str](), list[str]()
+    for line, rest in lines:
+        (frames if is_trace and _FRAME.match(line) else said).append(rest.replace('File "', ""))
+    is_python = re.search(r'(?m)^ *File "', text)
+    return pointers[::-1] if is_python else pointers, "\n".join(frames), "\n".join(said)

@@ -1,0 +1,15 @@
+async def test_a_question_in_plain_words_finds_its_definition(code):
+    found = await code.explore("where does a ship get a free berth?", repo="harbor", path="harbor")
+    assert [(one.path, one.line, one.end_line, one.symbol.qualname, one.reason) for one in found[:1]] == [
+        ("harbor/pool.py", 12, 16, "Pool.acquire", "text has ship, free, berth")
+    ]
+
+
+async def test_a_frame_from_another_machine_finds_its_file_in_any_repository(code):
+    found = await code.explore("#0 0x00005555 in wrap (index=3) at /build/native/ring.c:6")
+    assert (found[0].repo, found[0].path, found[0].symbol.name, found[0].text_line) == (
+        "harbor",
+        "native/ring.c",
+        "wrap",
+        6,
+    )
