@@ -72,7 +72,7 @@ async def of_regions(task, inquiry, files):
 async def of_confidence(task, inquiry, files):
     ranked = await steps.best_places(inquiry, files[:TOP])
     judged = zip(ranking.doubts(ranked, files), task.verdicts(map(where, ranked[:TOP])), strict=False)
-    return [(2.5 if task.wants_one else 1, [(s, right), ({}, not right)]) for s, right in judged if right is not None]
+    return [(1, [(s, right), ({}, not right)]) for s, right in judged if right is not None]
 
 
 def chosen(part, first, *others):
@@ -86,7 +86,9 @@ def chosen(part, first, *others):
         attrs.evolve(task, question=public[index - len(public) // 2].question, labels=())
         for index, task in list(enumerate(public))[::16]
     ]
-    return [*public, *whole, *own, *absent * (part == "confidence")]
+    if part == "confidence":  # It has few weights, so a third of the public questions will do.
+        return [*[*public, *whole, *absent][::3], *own]
+    return [*public, *whole, *own]
 
 
 async def main(part, *folders):

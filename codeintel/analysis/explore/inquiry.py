@@ -84,12 +84,13 @@ def _exact(question: Question) -> list[str]:
 
 
 def _of_word(word: str) -> Spellings:
-    pieces = (piece for form in (word, *abbreviations(word)) for piece in spellings(form))
-    return frozenset(piece for piece in pieces if len(piece) >= _SHORTEST or not piece.isascii())
+    return frozenset().union(*(_of_text(piece) for form in (word, *abbreviations(word)) for piece in spellings(form)))
 
 
 def _of_text(text: str) -> Spellings:
-    return frozenset([text.lower()] * (len(text) >= _SHORTEST or not text.isascii()))
+    # Python lowers a dotted capital I to two characters, which no engine matches with it.
+    piece = max(text.lower().split("i\N{COMBINING DOT ABOVE}"), key=len)
+    return frozenset([piece] * (len(piece) >= _SHORTEST or not piece.isascii()))
 
 
 def _rarity(holders: float, files: int) -> float:

@@ -88,16 +88,11 @@ def _repeats(region: Region, better: Region) -> bool:
 def doubts(ranked: Sequence[Place], files: Sequence[Candidate]) -> list[Signs]:
     """For each place, the signs that it is right. All but its share are the same for each, so the order holds."""
     top = ranked[0]
-    total = sum(math.exp(file.score - top.score) for file in files)
-    rivals = sum(math.exp(place.score - top.score) for place in ranked if place.candidate is top.candidate)
-    shown = top.candidate.signs
-    common = {
-        "base": 1,
-        # A file can be far ahead of the rest and still have little of the question.
-        "coverage": max(shown["passage"], shown["quote"], shown["pointer"]),
-        "lead": min(top.score, 16) / 10,
-        "focus": 1 / rivals,
-    }
+    coverage = max(top.candidate.signs[sign] for sign in ("passage", "quote", "pointer"))
+    # A file can be far ahead of the rest and still have little of the question. Then "none of these" is its rival.
+    total = sum(math.exp(file.score - top.score) for file in files) + math.exp(2.5 - 8 * coverage)
+    within = sum(math.exp(place.score - top.score) for place in ranked if place.candidate is top.candidate)
+    common = {"base": 1, "coverage": coverage, "lead": min(top.score, 16) / 10, "focus": 1 / within}
     shares = (math.exp(max(place.score - top.score, -30)) / total for place in ranked)
     return [common | {"share": math.log(share / (1.02 - share))} for share in shares]
 

@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from codeintel.query.languages import language_of
+from codeintel.query.languages import is_code, language_of
 
 _PLACE = re.compile(
     r"""(?:(?P<package>(?<![\w.$])(?:[a-z_]\w*+\.)++)[\w$]++\.[\w$<>]++\()?  # The JVM gives a package, and no folder.
@@ -41,8 +41,10 @@ def take_apart(text: str) -> tuple[list[Pointer], str, str]:
             return match[0]
         line = int(match["line"]) if match["line"] else None
         pointers.append(Pointer((match["package"] or "").replace(".", "/") + path, line))
-        # With no folder and no line it may be a name, as `response.json` is.
-        return " " if line else title if folder else match[0]
+        if line:
+            return " "
+        # `response.json` may as well be a name.
+        return title if title and (folder or is_code(path)) else match[0]
 
     lines = [(line, _PLACE.sub(take, line)) for line in _NOISE.sub("", text).splitlines()]
     is_trace = any(pointer.line for pointer in pointers)

@@ -7,37 +7,37 @@ its questions show, which are set by judgement.
 from collections.abc import Mapping
 
 FILE_FITTED = {
-    "code": 2.41,
-    "prose": 2.0,
+    "code": 2.33,
+    "prose": 1.98,
     "head": 1.01,
-    "line": 2.76,
-    "passage": 1.86,
-    "type": 0.92,
-    "function": 2.86,
-    "title share": 2.1,
-    "title subject": 1.07,
-    "folder": 2.64,
-    "folder share": 1.28,
-    "depth": -1.45,
-    "declarations": -1.36,
-    "tests": -4.15,
-    "docs": -4.01,
-    "data": -2.08,
-    "other": -3.2,
-    "lone name held": 0.85,
-    "lone name defined": 2.06,
-    "lone name type": 2.99,
-    "lone name title": 0.1,
-    "sure name held": 1.15,
-    "sure name defined": 1.34,
-    "sure name title": 1.23,
-    "maybe name held": 0.59,
-    "maybe name defined": 0.9,
+    "line": 2.78,
+    "passage": 2.03,
+    "type": 0.55,
+    "function": 2.75,
+    "title share": 2.17,
+    "title subject": 1.06,
+    "folder": 2.56,
+    "folder share": 1.32,
+    "depth": -1.6,
+    "declarations": -1.5,
+    "tests": -4.17,
+    "docs": -4.17,
+    "data": -2.19,
+    "other": -3.29,
+    "lone name held": 0.84,
+    "lone name defined": 1.99,
+    "lone name type": 3.17,
+    "lone name title": 0.11,
+    "sure name held": 0.39,
+    "sure name title": 0.82,
+    "maybe name held": 0.62,
+    "maybe name defined": 0.91,
 }
 FILE = FILE_FITTED | {
     "pointer": 16.0,
     "quote": 8.0,
     "lone name owner": 3.0,
+    "sure name defined": 3.0,
     "sure name owner": 1.5,
     "vendored": -3.0,
     "generated": -4.0,
@@ -70,7 +70,13 @@ REGION = REGION_FITTED | {
 AGAIN = -1.5
 """For each better finding in the same file."""
 
-CONFIDENCE = {"share": 0.8, "lead": 0.0, "coverage": 2.0, "focus": 0.0, "base": -1.5}
+CONFIDENCE = {
+    "share": 0.85,
+    "lead": 0.65,
+    "coverage": 0.15,
+    "focus": 0.62,
+    "base": -0.95,
+}
 
 
 def score(signs: Mapping[str, float], weights: Mapping[str, float]) -> float:
