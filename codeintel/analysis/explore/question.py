@@ -9,8 +9,8 @@ import attrs
 from codeintel.analysis.explore.traces import Pointer, take_apart
 from codeintel.analysis.explore.words import FILLERS, identifiers, split, stem
 from codeintel.model.errors import QueryError
+from codeintel.query import pattern
 from codeintel.query.languages import is_code, language_of
-from codeintel.query.pattern import check_text
 
 LONGEST = 100_000
 """More than a search text may be, since a stack trace can be long."""
@@ -52,7 +52,7 @@ class Question:
     @classmethod
     def of(cls, text: str) -> Self:
         text = text.removeprefix("\ufeff").strip()
-        check_text(text, "The question", LONGEST)
+        _check(text)
         pointers, frames, said = take_apart(text)
         quoted = [match[match.lastindex or 0].strip() for match in _QUOTE.finditer(said)]
         is_lone = bool(_NAME.fullmatch(said.strip("`'\"? "))) or (bool(pointers) and len(text.split()) == 1)
@@ -69,6 +69,13 @@ class Question:
             raise QueryError("The question has no word, name, path or quoted text to look for.")
         left_out = (*words[MOST_WORDS:], *(name.text for name in names[MOST_NAMES:]), *quotes[MOST_QUOTES:])
         return cls(words[:MOST_WORDS], names[:MOST_NAMES], quotes[:MOST_QUOTES], _once(pointers), is_lone, left_out)
+
+
+def _check(text: str) -> None:
+    if len(text) > LONGEST:
+        raise QueryError(f"The question is {len(text):,} characters long; the most is {LONGEST:,}.")
+    for start in range(0, len(text) or 1, pattern.LONGEST):
+        pattern.check_text(text[start : start + pattern.LONGEST], "The question")
 
 
 def _names(text: str, quoted: set[str], is_lone: bool) -> list[Name]:
