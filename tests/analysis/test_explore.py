@@ -167,6 +167,14 @@ def test_a_definition_is_found_among_many_busier_users(ask):
     ]
 
 
+@pytest.mark.parametrize(
+    "heading", ["static inline __alloc_size(1, 2) void *grab_all(int n)", "__attribute__((cold)) int grab_all(int n)"]
+)
+def test_a_definition_with_attributes_comes_before_a_use(ask, heading):
+    found = ask({"a.c": "void grab(void)\n{\n    grab_all(1);\n}\n", "b.c": heading + "\n{\n}\n"}).explore("grab_all")
+    assert found[0].path == "b.c"
+
+
 def test_a_limit_keeps_the_order(code):
     every = code.explore("retry upload", limit=None)
     assert [*code.explore("retry upload", limit=2)] == [*every[:2]]

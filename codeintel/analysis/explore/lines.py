@@ -37,9 +37,9 @@ _FUNCTION = re.compile(
     # A value or a signature at the top level.
     |(?:{_MODIFIERS}(?:const|let|var|val)[ ]+|local[ ]|export[ ])?(?:\w++\.)*(\w++)[ ]*(?:(?::[^=]*)?=(?!=)|::(?!\S))
     |\s*+(?:\w++\.)*(\w++)[ ]*[=:][ ]*(?:async[ ]+)?function\b
-    # After its type, as in C.
+    # After its type and any attributes, as in C.
     |\s*+(?!(?:return|else|new|await|throw|raise|yield|if|elif|for|while|with|assert|case|not|go|defer|try|match|and|or)\b)
-        (?:\w[\w:<>,.?\[\]]*+[ *&]++){{1,6}}(?:\w++::)*(\w++)\(
+        (?:(?:__\w++\((?:[^()]|\([^()]*\))*+\)|\w[\w:<>,.?\[\]]*+)[ *&]++){{1,7}}(?:\w++::)*(\w++)\(
     # Bare, as a method in JavaScript or a function in a shell script is.
     |\s*+(?!(?:if|for|while|switch|catch)\b)(\w++)[ ]?(?:<[^()]*>)?\([^()]*\)(?::[^=;()]+)?[ ]*\{{$""",
     re.VERBOSE,
