@@ -7,55 +7,54 @@ its questions show, which are set by judgement.
 from collections.abc import Mapping
 
 FILE_FITTED = {
-    "code": 2.3,
-    "prose": 1.9,
-    "head": 1.2,
-    "line": 2.8,
-    "passage": 1.0,
-    "type": 1.7,
-    "function": 2.3,
-    "title share": 1.5,
-    "title subject": 1.0,
-    "folder": 3.6,
-    "folder share": 1.0,
-    "depth": -1.4,
-    "declarations": -1.0,
-    "retired": -1.0,
-    "tests": -4.4,
-    "docs": -4.0,
-    "data": -3.9,
-    "other": -2.0,
-    "lone name held": 1.1,
-    "lone name defined": 3.0,
-    "lone name type": 3.0,
-    "lone name title": 1.5,
-    "sure name held": 0.7,
-    "sure name defined": 1.5,
-    "sure name title": 1.0,
-    "maybe name held": 0.5,
-    "maybe name defined": 1.5,
+    "code": 2.33,
+    "prose": 1.98,
+    "head": 1.01,
+    "line": 2.78,
+    "passage": 2.03,
+    "type": 0.55,
+    "function": 2.75,
+    "title share": 2.17,
+    "title subject": 1.06,
+    "folder": 2.56,
+    "folder share": 1.32,
+    "depth": -1.6,
+    "declarations": -1.5,
+    "tests": -4.17,
+    "docs": -4.17,
+    "data": -2.19,
+    "other": -3.29,
+    "lone name held": 0.84,
+    "lone name defined": 1.99,
+    "lone name type": 3.17,
+    "lone name title": 0.11,
+    "sure name held": 0.39,
+    "sure name title": 0.82,
+    "maybe name held": 0.62,
+    "maybe name defined": 0.91,
 }
 FILE = FILE_FITTED | {
     "pointer": 16.0,
     "quote": 8.0,
     "lone name owner": 3.0,
+    "sure name defined": 3.0,
     "sure name owner": 1.5,
     "vendored": -3.0,
     "generated": -4.0,
     "tests asked for": 0.0,
     "docs asked for": 0.0,
-    "data asked for": -1.5,
+    "data asked for": -1.0,
 }
 
 REGION_FITTED = {
-    "name": 3.1,
-    "name share": 1.9,
-    "words": 5.0,
-    "density": 3.4,
-    "size": 3.5,
-    "oversize": -3.0,
-    "minor": -2.5,
-    "nameless": -1.6,
+    "name": 4.01,
+    "name share": 0.78,
+    "words": 4.63,
+    "density": 1.69,
+    "size": 2.39,
+    "oversize": -1.57,
+    "minor": -1.56,
+    "nameless": -1.63,
 }
 REGION = REGION_FITTED | {
     "pointer": 30.0,
@@ -63,6 +62,7 @@ REGION = REGION_FITTED | {
     "lone name": 10.0,
     "sure name": 3.0,
     "maybe name": 0.5,
+    "held": 3.0,
     "owner": 4.0,
     "named type": 8.0,
 }
@@ -70,7 +70,13 @@ REGION = REGION_FITTED | {
 AGAIN = -1.5
 """For each better finding in the same file."""
 
-CONFIDENCE = {"share": 0.8, "lead": 0.0, "coverage": 2.0, "focus": 0.0, "base": -1.5}
+CONFIDENCE = {
+    "share": 0.85,
+    "lead": 0.65,
+    "coverage": 0.15,
+    "focus": 0.62,
+    "base": -0.95,
+}
 
 
 def score(signs: Mapping[str, float], weights: Mapping[str, float]) -> float:
