@@ -82,7 +82,7 @@ class Ripgrep:
         async def count(batch: Sequence[str]) -> None:
             with spawn([self.program, *_ALWAYS, *_EACH_MATCH, *_operands(batch)], self.folder, stdin=pieces) as child:
                 done = await child.finish()
-            self._check(done)
+            self._check(done, is_whole=done.code != 1 or not done.stdout)
             for path, matches in _matches_by_file(done.stdout):
                 tally(matches, path, words, counts)
 
