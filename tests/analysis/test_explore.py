@@ -188,6 +188,11 @@ def test_what_is_left_out_is_a_gap(code, monkeypatch):
     assert code.explore("retry").gaps[0].message == "Too large to rank along with the rest: app/sender.py."
 
 
+def test_a_file_with_many_places_says_that_some_are_missing(ask):
+    found = ask({"a.py": "".join(f"def retry{n}(): ...\n" for n in range(30))}).explore("retry", limit=None)
+    assert (len(found), found.gaps[0].message) == (20, "No more than 20 places are shown in a.py.")
+
+
 def test_several_sources_are_ranked_as_one(project):
     one, two = project({"a.py": "def retry(): ...\n"}), project({"b.py": "def retry_upload(): ...\n"})
     code = codeintel.sync.connect(codeintel.Local(one, name="one"), codeintel.Local(two, name="two"))

@@ -92,10 +92,10 @@ def _names(text: str, quoted: set[str], is_lone: bool) -> list[Name]:
 def _words(text: str) -> list[str]:
     tokens = identifiers(_CONTRACTION.sub("", text))
     return [
-        word
+        word[:_LONGEST_PIECE]
         for parts in ([token.lower()] if _NUMBERED.fullmatch(token) else split(token) for token in tokens)
         for word in parts
-        if 1 < len(word) <= _LONGEST_PIECE and (word not in FILLERS or (len(parts) > 1 and len(word) > 2))
+        if len(word) > 1 and (word not in FILLERS or (len(parts) > 1 and len(word) > 2))
     ]
 
 

@@ -4,6 +4,7 @@ Nothing is remembered but parses, which are keyed by content, so an answer alway
 """
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
@@ -11,7 +12,7 @@ from codeintel.analysis.explore import ranking, reasons
 from codeintel.analysis.explore.gathering import MOST_READ, shortlist
 from codeintel.analysis.explore.inquiry import Inquiry, sought
 from codeintel.analysis.explore.question import Question
-from codeintel.analysis.explore.ranking import Candidate, Place
+from codeintel.analysis.explore.ranking import MOST_IN_FILE, Candidate, Place
 from codeintel.analysis.source import Source
 from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend
@@ -40,6 +41,8 @@ async def explore(backend: Backend, text: str, scope: Scope, skipper: Skipper, l
         return [reasons.finding(inquiry, place, ranking.confidence(signs)) for place, signs in shown]
 
     found = await asyncio.to_thread(describe)
+    if full := [f.path for f, count in Counter(File(*f.where) for f in found).items() if count == MOST_IN_FILE]:
+        _cut(workspace, f"No more than {MOST_IN_FILE} places are shown in {some(full)}.", "Search there for the rest.")
     if len(found) < max(len(ranked), len(files)):
         _cut(workspace, f"Showing the best {counted(len(found), 'place')}; there are more.", "Raise the limit.")
         return Findings(tuple(found), gaps=workspace.gaps)
