@@ -90,7 +90,7 @@ class Models:
     """The providers that `explore` may send code to, in order, and what one question may cost."""
 
     providers: tuple[Provider, ...] = attrs.field(converter=_providers)
-    check_below: float = _number(0.8, 0, 1)
+    check_below: float = _number(0.9, 0, 1)
     """If the best finding's confidence is lower, a model checks the candidates."""
     search_below: float = _number(0.3, 0, 1)
     """If it is lower than this too, a model may search."""

@@ -7,13 +7,14 @@ import attrs
 
 from codeintel.model.code import FUNCTIONS, Count, Entry, Excerpt, File, Hit, Kind, Located, Symbol
 from codeintel.model.errors import counted, some
+from codeintel.model.findings import Finding
 from codeintel.model.graphs import CallGraph, DependencyMap
 from codeintel.model.hierarchy import Hierarchy
 from codeintel.model.history import Blame, Change, Commit, Diff, Status
 from codeintel.model.reports import SymbolContext
 from codeintel.model.results import Results
 from codeintel.model.text import by_file
-from codeintel.render import adjacency, code, graphs, hierarchy, history, text
+from codeintel.render import adjacency, code, findings, graphs, hierarchy, history, text
 from codeintel.render.style import Style, extent
 
 _MOST_RIVALS = 10
@@ -173,4 +174,5 @@ _MANY: dict[type, text.Renderer] = {
     Commit: commits,
     Change: story,
     Blame: blame,
+    Finding: findings.terse,
 }

@@ -121,7 +121,7 @@ async def measure(own, source, verdicts):
     """For one repository's tasks: our score, ours if any place in a labelled file counts, and BM25's."""
     first, rows = own[0], []
     baseline = await asyncio.to_thread(Bm25, first.checkout, first.root)
-    async with codeintel.connect(source or first.checkout) as code:
+    async with codeintel.connect(source or first.checkout, models=False) as code:
         for task in own:
             found = await code.explore(task.question, repo=source and task.repo, path=task.root, limit=TOP)
             places = [(one.path, one.line, one.end_line) for one in found]

@@ -12,12 +12,12 @@ SEARCHING = {*CHECKING, "search", "find_files", "definitions", "references"}
 
 
 async def test_a_sure_finding_returns_at_once_unless_an_answer_is_wanted(client, serve, ranking):
-    ranking.confidence = 0.8
+    ranking.confidence = 0.9
     model = await serve(finish(SEND, answer=["It posts [src/upload.py:5]."]))
     code = client(model)
     assert (places(await code.explore(QUESTION)), model.requests) == ([SEND, AGAIN], [])
     found = await code.explore(QUESTION, answer=True)
-    assert (found.answer, found[0].confidence, model.offered(0)) == ("It posts [src/upload.py:5].", 0.8, CHECKING)
+    assert (found.answer, found[0].confidence, model.offered(0)) == ("It posts [src/upload.py:5].", 0.9, CHECKING)
 
 
 async def test_middling_candidates_are_checked_and_the_chosen_come_first(client, serve):

@@ -17,6 +17,7 @@ from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned, Repository
 from codeintel.backends.local.ripgrep import find_ripgrep
 from codeintel.backends.local.selection import REPOS_AT_ONCE, Selector, named
+from codeintel.backends.local.survey import survey
 from codeintel.backends.local.tree import Tree
 from codeintel.backends.places import only
 from codeintel.backends.protocols import (
@@ -25,8 +26,10 @@ from codeintel.backends.protocols import (
     Listing,
     Matches,
     Mention,
+    Spellings,
     Step,
     Stretch,
+    Survey,
     Wants,
     entries_of,
 )
@@ -146,6 +149,12 @@ class Local:
                             break
                 for gap in tree.gaps:
                     yield gap
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
+        report("Searching")
+        trees, gaps = await self._select.trees(scope)
+        found, failed = await self._select.across(lambda tree: survey(tree, words, scope), trees)
+        return Results.whole(found, gaps + failed + [gap for tree in trees for gap in tree.gaps])
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         words = Pattern.any_of(names, case_sensitive=True, word=True)

@@ -14,7 +14,19 @@ from codeintel.backends.opengrok.history import Commits
 from codeintel.backends.opengrok.mentions import mentions
 from codeintel.backends.opengrok.search import Searcher
 from codeintel.backends.opengrok.server import Server
-from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Step, Stretch, Wants
+from codeintel.backends.opengrok.survey import survey
+from codeintel.backends.protocols import (
+    DefinitionShape,
+    Document,
+    Listing,
+    Matches,
+    Mention,
+    Spellings,
+    Step,
+    Stretch,
+    Survey,
+    Wants,
+)
 from codeintel.model.code import Entry, Excerpt, File, FileMatch, Hit, Links, Located, Repo, Symbol
 from codeintel.model.errors import Error, QueryError
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -159,6 +171,9 @@ class OpenGrok:
 
     def search(self, pattern: Pattern, scope: Scope, resume: str | None, wants: Wants) -> AsyncGenerator[Matches | Gap]:
         return self._searcher.search(pattern, scope, resume, wants)
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
+        return await survey(self._searcher, words, scope)
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         return await mentions(self._server, names, scope, shape)

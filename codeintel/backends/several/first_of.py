@@ -16,7 +16,9 @@ from codeintel.backends.protocols import (
     Listing,
     Matches,
     Mention,
+    Spellings,
     Stretch,
+    Survey,
     Wants,
     is_mixed,
     leaves,
@@ -24,6 +26,7 @@ from codeintel.backends.protocols import (
 from codeintel.backends.several.members import Ask, Members, history, joined, with_refs, with_stretches
 from codeintel.backends.several.prefixes import meanings
 from codeintel.backends.several.turns import Feed, Search
+from codeintel.backends.surveying import survey
 from codeintel.model.code import Entry, Excerpt, File, Repo
 from codeintel.model.errors import AuthError, Error, NotFound, QueryError, Unavailable, Unsupported
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -113,6 +116,9 @@ class FirstOf(Members):
         finally:
             for feed in feeds:
                 await feed.aclose()
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
+        return await self._results(lambda member, scope: survey(member, words, scope), scope)
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         return await self._results(lambda member, scope: member.mentions(names, scope, shape), scope)

@@ -9,10 +9,22 @@ from itertools import islice
 
 import attrs
 
-from codeintel.backends.protocols import Backend, DefinitionShape, Document, Listing, Matches, Mention, Stretch, Wants
+from codeintel.backends.protocols import (
+    Backend,
+    DefinitionShape,
+    Document,
+    Listing,
+    Matches,
+    Mention,
+    Spellings,
+    Stretch,
+    Survey,
+    Wants,
+)
 from codeintel.backends.several.members import Ask, Members, gap_for, history, joined, with_refs, with_stretches
 from codeintel.backends.several.prefixes import meanings
 from codeintel.backends.several.turns import Feed, Search, Standing, in_turns
+from codeintel.backends.surveying import survey
 from codeintel.model.code import Entry, Excerpt, File, Repo
 from codeintel.model.errors import Ambiguous, Error, NotFound, Unsupported
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -109,6 +121,9 @@ class Together(Members):
                 yield item
         finally:
             await each(Feed.aclose, started)
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
+        return _chained(*await self._all(lambda member, scope: survey(member, words, scope), scope))
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         return _chained(*await self._all(lambda member, scope: member.mentions(names, scope, shape), scope))

@@ -7,13 +7,25 @@ from typing import Annotated, Literal, Self, Unpack
 from urllib.parse import quote
 
 from codeintel import options as o
-from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Step, Stretch, Wants
+from codeintel.backends.protocols import (
+    DefinitionShape,
+    Document,
+    Listing,
+    Matches,
+    Mention,
+    Spellings,
+    Step,
+    Stretch,
+    Survey,
+    Wants,
+)
 from codeintel.backends.sourcegraph import changes, deep, lineage, native, precise, status
 from codeintel.backends.sourcegraph.files import Files
 from codeintel.backends.sourcegraph.history import Commits
 from codeintel.backends.sourcegraph.mentions import mentions
 from codeintel.backends.sourcegraph.search import search
 from codeintel.backends.sourcegraph.server import Server
+from codeintel.backends.sourcegraph.survey import survey
 from codeintel.model.code import Entry, Excerpt, File, FileMatch, Hit, Repo, Symbol
 from codeintel.model.errors import Error, QueryError
 from codeintel.model.history import Activity, Blame, Change, Commit, Contributor, Diff, Ref
@@ -142,6 +154,9 @@ class Sourcegraph:
 
     def search(self, pattern: Pattern, scope: Scope, resume: str | None, wants: Wants) -> AsyncGenerator[Matches | Gap]:
         return search(self._files, pattern, scope, resume, wants, ordered=self._ordered)
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
+        return await survey(self._files, words, scope)
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         return await mentions(self._files, names, scope, shape)

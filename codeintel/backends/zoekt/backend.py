@@ -6,12 +6,23 @@ from typing import Annotated, Unpack
 from cachetools import TTLCache
 
 from codeintel import options as o
-from codeintel.backends.protocols import DefinitionShape, Document, Listing, Matches, Mention, Wants, entries_of
+from codeintel.backends.protocols import (
+    DefinitionShape,
+    Document,
+    Listing,
+    Matches,
+    Mention,
+    Spellings,
+    Survey,
+    Wants,
+    entries_of,
+)
 from codeintel.backends.zoekt import native, status
 from codeintel.backends.zoekt.files import Files
 from codeintel.backends.zoekt.mentions import mentions
 from codeintel.backends.zoekt.search import search
 from codeintel.backends.zoekt.server import Server
+from codeintel.backends.zoekt.survey import survey
 from codeintel.model.code import Entry, File, FileMatch, Repo
 from codeintel.model.errors import Error
 from codeintel.model.history import Ref
@@ -82,6 +93,9 @@ class Zoekt:
 
     def search(self, pattern: Pattern, scope: Scope, resume: str | None, wants: Wants) -> AsyncGenerator[Matches | Gap]:
         return search(self._files, pattern, scope, resume, wants)
+
+    async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
+        return await survey(self._files, words, scope)
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         return await mentions(self._files, names, scope, shape)
