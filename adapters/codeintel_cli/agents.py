@@ -11,6 +11,7 @@ from pathlib import Path
 
 import attrs
 
+import codeintel
 from codeintel_cli.terminal import say
 
 _PATIENCE = 60
@@ -23,15 +24,17 @@ class Server:
     name: str
     command: str
     args: list[str]
-    variable: str | None
-    """That holds the source's secret."""
+    variables: list[str]
+    """That the source reads."""
 
     @classmethod
-    def of(cls, source: str, config: Path, variable: str | None = None) -> Server:
+    def of(cls, source: str, config: codeintel.ConfigFile) -> Server:
         """With full paths, since a client starts it in another folder and with other variables."""
         folders = os.pathsep.join([sysconfig.get_path("scripts"), *filter(os.path.isabs, os.get_exec_path())])
         command = shutil.which("codeintel-mcp", path=folders) or "codeintel-mcp"
-        return cls(f"codeintel-{source}", command, ["-s", source, "--config", str(config)], variable)
+        # A source that variables define needs no file, and one that is named must exist.
+        file = ["--config", str(config.path)] * config.path.exists()
+        return cls(f"codeintel-{source}", command, ["-s", source, *file], config.variables(source))
 
     @property
     def entry(self) -> dict[str, object]:
@@ -66,8 +69,8 @@ def _codex(server: Server) -> list[str]:
 
 def _gemini(server: Server) -> list[str]:
     # It holds back what looks like a secret, unless the entry names it; and it expands this at each start.
-    secret = [f"--env={server.variable}=${server.variable}"] if server.variable else []
-    return ["mcp", "add", server.name, server.command, "--scope", "user", *secret, "--", *server.args]
+    secrets = [f"--env={variable}=${variable}" for variable in server.variables]
+    return ["mcp", "add", server.name, server.command, "--scope", "user", *secrets, "--", *server.args]
 
 
 def _vscode(server: Server) -> list[str]:
@@ -101,8 +104,8 @@ def register(agent: Agent, server: Server) -> bool:
     if problem:
         line = (subprocess.list2cmdline if os.name == "nt" else shlex.join)([agent.program, *words])
         say(f"{agent.title}: {problem}\nTo add the server yourself:\n  {line}")
-    if agent is AGENTS["codex"] and server.variable:
-        say(f'  In its config.toml, add env_vars = ["{server.variable}"] under [mcp_servers.{server.name}].')
+    if agent is AGENTS["codex"] and server.variables:
+        say(f"  In its config.toml, add env_vars = {json.dumps(server.variables)} under [mcp_servers.{server.name}].")
     return not problem
 
 

@@ -4,7 +4,6 @@ import os
 import re
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import attrs
 
@@ -37,12 +36,12 @@ def table_for(place: str) -> dict[str, Any]:
     """Of a folder, or of a server's URL with its kind."""
     if os.path.isdir(folder := absolute(place)):
         return {"folder": folder}
-    if "@" in place:
-        raise codeintel.ConfigError("Leave the user name and the password out of the URL; they are given apart.")
     if not re.match(rf"(?i)({'|'.join(SERVERS)})\+https?://", place):
         if re.match(r"(?i)https?://", place):
             raise codeintel.ConfigError(f"Say what kind of server that is: {', '.join(f'{k}+URL' for k in SERVERS)}.")
         raise codeintel.ConfigError("That is no folder, nor a URL like opengrok+https://grok.example.com/source.")
+    if "@" in place:
+        raise codeintel.ConfigError("Leave the user name and the password out of the URL; they are given apart.")
     return {"url": place}
 
 
@@ -52,8 +51,8 @@ def name_for(table: dict[str, Any]) -> str:
         name = Path(table["folder"]).name
     else:
         kind, _, url = table["url"].partition("+")
-        host = re.match(r"[a-z][\w-]*(?=\.)", urlsplit(url.replace("[", "").replace("]", "")).hostname or "")
-        name = host[0] if host else kind.lower()
+        host = re.match(r"https?://([a-z][\w-]*)\.", url.lower())
+        name = host[1] if host else kind.lower()
     return re.sub(r"(?a)[^\w-]+", "-", name).strip("-")[:40] or "code"
 
 

@@ -31,7 +31,7 @@ def run(given: argparse.Namespace) -> int:
             )
         return _by_questions(config, given)
     if places[0] in config.names and given.client and not has_settings:
-        return _tell(given.client, Server.of(places[0], config.path))
+        return _tell(given.client, Server.of(places[0], config))
     plan = _from_flags(places[0], given)
     config.check_name(plan.name)
     if plan.name in config.names and not plan.replace:
@@ -108,7 +108,7 @@ def _finish(config: codeintel.ConfigFile, plan: Plan, agents: list[str], given: 
         say(f"Set {variable} to the {key}, wherever codeintel or your agent starts.")
     if file and not os.path.exists(file):
         say(f"Put the {key} in {file}, and let only yourself read it.")
-    status = _tell(agents, Server.of(plan.name, config.path, variable))
+    status = _tell(agents, Server.of(plan.name, config))
     flags = ["--config", str(config.path)] * bool(given.config) + ["-s", plan.name] * (config.default != plan.name)
     say(f"\nTry: {shlex.join(['codeintel', *flags, 'repos'])}")
     return status

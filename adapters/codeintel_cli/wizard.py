@@ -32,6 +32,8 @@ def store_elsewhere(plan: Plan) -> None:
     """Where there is no keychain, the user keeps the secret and we note where."""
 
     def read(answer: str) -> dict[str, str]:
+        if plan.secret.strip() in (answer, answer.strip("'\"")):
+            raise codeintel.ConfigError(f"That is the {plan.secret_key} itself. Say where you will keep it.")
         return {"file": absolute(answer)} if re.match(r"[~./\\]|\w:", answer) else in_variable(answer)
 
     say(f"A {plan.secret_key} is never written in the config file, so keep it in a variable or a file of your own.")
@@ -42,7 +44,7 @@ def store_elsewhere(plan: Plan) -> None:
 def _place(before: str = "") -> dict[str, Any]:
     def read(place: str) -> dict[str, Any]:
         place = place.strip("'\"")
-        if os.path.isdir(absolute(place)) or re.match(r"\w+\+|[^@]*@", place):
+        if os.path.isdir(absolute(place)) or re.match(r"\w+\+", place):
             return table_for(place)
         if not re.match(r"(?i)https?://", place):
             raise codeintel.ConfigError("There is no such folder. A URL starts with https:// or http://.")

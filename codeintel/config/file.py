@@ -27,6 +27,10 @@ _SECRET_HEADERS = r"(?i)auth|cookie|key|pass|secret|session|token"
 _JOINS = ("together", "first_of")
 _URL_VARIABLES = {"opengrok": "OPENGROK_BASE_URL", "sourcegraph": "SRC_ENDPOINT"}
 """Each defines the source that is named for its kind."""
+_KINDS_VARIABLES = {
+    "opengrok": [f"OPENGROK_{key}" for key in ("BASE_URL", "USERNAME", "PASSWORD", "PASSWORD_FILE", "TOKEN")],
+    "sourcegraph": ["SRC_ENDPOINT", "SRC_ACCESS_TOKEN"],
+}
 
 
 @attrs.frozen
@@ -93,6 +97,19 @@ class Config:
         members = [self.source(member, [*within, name]) for member in names]
         return Joined(name, members, "first_of" in table, {key: table[key] for key in table.keys() - _JOINS})
 
+    def variables(self, name: str) -> list[str]:
+        """Those that a source reads, or any that it joins."""
+        names, found = [name], []
+        for each in names:
+            table = self._sources.get(each)
+            if _base(each):
+                found += [variable for variable in _KINDS_VARIABLES[each] if os.environ.get(variable)]
+            elif isinstance(table, dict):
+                found += _variables_in(table)
+                joined = (table[key] for key in _JOINS if isinstance(table.get(key), list))
+                names += [str(member) for members in joined for member in members if str(member) not in names]
+        return list(dict.fromkeys(found))
+
     def models(self) -> Models | None:
         """None if no provider is named. A key is fetched only when its provider is asked."""
         with naming(f"In {self.file}: models"):
@@ -151,6 +168,11 @@ class Config:
                 raise ConfigError("client can be set only in Python.")
         checked(settings)
         return Described(url.strip(), name, settings)
+
+
+def _variables_in(table: dict[str, Any]) -> list[str]:
+    inner = (variable for value in table.values() if isinstance(value, dict) for variable in _variables_in(value))
+    return [table["env"]] if isinstance(table.get("env"), str) else list(inner)
 
 
 def _base(kind: str) -> Address | None:

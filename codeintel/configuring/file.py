@@ -43,11 +43,24 @@ class ConfigFile:
     def default(self) -> str | None:
         return self._load().default
 
+    def variables(self, name: str) -> list[str]:
+        """The environment variables that a source reads, which a program that starts us must pass on."""
+        return self._load().variables(name)
+
     async def check(self, *sources: str, seconds: float = 20) -> Results[Health]:
-        """The state of these sources or else of all, asked at once. With none at all, that of the current folder."""
+        """The state of these sources or else of all, asked at once. With none at all, that of the current folder.
+
+        Among all, a `[models]` part that is described wrongly counts as one more.
+        """
         path = self._readable
         names = list(dict.fromkeys(sources or self.names or ["."]))
-        return Results.whole(await checking.check(names, lambda name: connect(name, config=path), seconds))
+        states = await checking.check(names, lambda name: connect(name, config=path), seconds)
+        try:
+            if not sources:
+                self._load().models()
+        except ConfigError as error:
+            states.append(Health("[models]", "unknown", False, 0, {}, (str(error),)))
+        return Results.whole(states)
 
     async def attempt(self, name: str, table: Mapping[str, Any], secret: str = "", *, seconds: float = 20) -> Health:
         """The state that a source would have if it were saved. Nothing is changed."""

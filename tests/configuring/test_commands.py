@@ -42,6 +42,8 @@ async def test_a_piped_secret_goes_to_the_keychain_and_then_works(file, server, 
         ("zoekt+http://me:s3cret@127.0.0.1", "Leave the user name"),
         ("http://127.0.0.1", "what kind of server"),
         ("nowhere", "no folder"),
+        ("nowhere@2", "no folder"),
+        ("zoekt+http://127.0.0.1\N{FULLWIDTH COLON}1", "URL looks like"),
         (". --token-stdin", "Only a server"),
         ("", "in a terminal"),
     ],
@@ -140,3 +142,31 @@ async def test_status_tells_a_missing_file_from_a_broken_one(file):
     file.write_text("default = 'gone'")
     status, out, _ = await run("status", "--json")
     assert (status, "names no source" in json.loads(out)["problem"]) == (2, True)
+
+
+async def test_a_saved_source_brings_its_variables_to_one_more_client(file, script):
+    script("codex", "true")
+    file.parent.mkdir()
+    file.write_text("""
+        [sources]
+        a = { url = "zoekt+http://z.test", token = { env = "A" }, headers = { X-Key = { env = "KEY" } } }
+        b = { url = "zoekt+http://z.test", token = { env = "B" } }
+        other = { url = "zoekt+http://z.test", token = { env = "OTHER" } }
+        both = { together = ["a", "b", "both"] }
+    """)
+    assert 'env_vars = ["A", "KEY", "B"]' in (await run("setup", "both", "--client", "codex"))[1]
+
+
+async def test_a_client_is_not_given_a_config_file_that_is_not_there(file, script, tmp_path, monkeypatch):
+    monkeypatch.setenv("SRC_ENDPOINT", "http://s.test")
+    script("gemini", f'echo "$@" > {tmp_path}/words')
+    assert (await run("setup", "sourcegraph", "--client", "gemini"))[0] == 0
+    assert (tmp_path / "words").read_text().endswith("--env=SRC_ENDPOINT=$SRC_ENDPOINT -- -s sourcegraph\n")
+
+
+async def test_status_checks_the_models_part_too(file):
+    file.parent.mkdir()
+    file.write_text("sources.a.folder = '.'\n[models]\nturn = 1\n")
+    status, out, _ = await run("status")
+    assert (status, "Did you mean turns?" in out) == (1, True)
+    assert (await run("status", "a"))[0] == 0

@@ -72,6 +72,14 @@ async def test_with_no_keychain_it_asks_where_the_secret_will_be(file, server, m
     assert "Set OPENGROK_PASSWORD to the password" in screen
 
 
+@pytest.mark.parametrize("token", ["ABC123", "/a+b="])
+async def test_a_secret_that_is_pasted_again_is_not_saved_as_its_place(file, server, monkeypatch, token):
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    status, screen = await converse(f"opengrok+{server.url}", "2", token, "save", "", "", "", token, "")
+    assert (status, "the token itself" in screen) == (0, True)
+    assert file.read_text().endswith('token = { env = "OPENGROK_TOKEN" }\n')
+
+
 @pytest.mark.parametrize(
     ("answered", "key", "expected"),
     [*((n, "\x03", 130) for n in (1, 2, 4, 6)), *((n, "\x04", 2) for n in (0, 2, 3, 5))],
