@@ -2,6 +2,7 @@
 
 import heapq
 import os
+import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Collection, Sequence
@@ -12,6 +13,7 @@ from itertools import islice
 
 from codeintel.backends.authors import Tally
 from codeintel.backends.local import lineage
+from codeintel.backends.local.git import OLDEST, TOO_OLD
 from codeintel.backends.local.given import read_given
 from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned, Repository
@@ -183,6 +185,8 @@ class Local:
                 problems.append(str(error))
         if details.get("git") == "not installed":
             problems.append("git is not installed, or is not on PATH.")
+        elif () < tuple(map(int, re.findall(r"\d+", details.get("git", "")))) < OLDEST:
+            problems.append(TOO_OLD)
 
         async def check(repository: Repository) -> None:
             try:

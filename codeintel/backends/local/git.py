@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 
 import attrs
 
@@ -14,7 +14,7 @@ from codeintel.transport.process import Child, Exit, find_program, spawn
 
 _SETTINGS = {
     # A repository could use these to run a program.
-    "core.fsmonitor": "false",
+    "core.fsmonitor": "",  # Before 2.36, git would run a program named "false".
     "core.hooksPath": os.devnull,
     "log.showSignature": "false",
     # These would change what we read.
@@ -44,6 +44,9 @@ _ENVIRONMENT = {
 # Other GIT_ variables, set inside a hook for one, would point git at some other repository.
 _INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH")
 _FATAL = 128
+OLDEST = (2, 31)
+"""The first with --config-env and --diff-merges=first-parent."""
+TOO_OLD = "This git is too old: history needs 2.31 or later. Get it from https://git-scm.com."
 
 
 @attrs.frozen
@@ -90,7 +93,9 @@ class Git:
                 f"git will not read {self.top}, which belongs to another user. "
                 "If you trust it, add it to git's safe.directory setting."
             )
-        if "promisor" in done.stderr:
+        if re.search(r"(unknown|unrecognized) .*--(config-env|diff-merges)|^usage: git diff-tree", done.stderr):
+            raise Unavailable(TOO_OLD)
+        if lacks_objects(done):
             raise Unavailable(f"{self.top} is a partial clone that lacks some of this, and we never fetch.")
         raise Unavailable(f"git failed in {self.cwd} (status {done.code}): {done.stderr}")
 
@@ -111,8 +116,10 @@ class Git:
             # An empty repository lends its config, so that the untrusted one is never read.
             with tempfile.TemporaryDirectory() as empty:
                 env["GIT_DIR"] = empty
-                self.checked(await self.attempt("init", "--quiet", "--template=", env=env))
                 own = os.path.join(self.top, ".git")
+                # The index does not say how long its ids are, and what git assumes depends on its version and settings.
+                env["GIT_DEFAULT_HASH"] = _hash_of(own)
+                self.checked(await self.attempt("init", "--quiet", "--template=", env=env))
                 if os.path.isdir(own):
                     env["GIT_INDEX_FILE"] = os.path.join(own, "index")
                     args = ("-c", f"core.excludesFile={os.path.join(own, 'info', 'exclude')}", *args)
@@ -148,10 +155,25 @@ class Git:
         return ["--", encode_path(path or ".")] if path or self.cwd != self.top else ["--"]
 
 
+def lacks_objects(done: Exit) -> bool:
+    """Whether git failed for what a partial clone lacks. An older one says only that it was not let fetch."""
+    return bool(done.code and re.search(r"promisor|transport '\w+' not allowed", done.stderr))
+
+
 def _found_none(done: Exit) -> bool:
     """Status 1 means that for these commands. For others it is a failure; on Windows, that they were ended."""
     may_find_none = not {"grep", "check-ignore", "config", "merge-base"}.isdisjoint(done.command) and not done.stdout
     return done.code == 1 and (may_find_none or "rev-parse" in done.command)
+
+
+def _hash_of(git_dir: str) -> str:
+    config = os.path.join(git_dir, "config")
+    with suppress(OSError):
+        if os.path.isfile(config):
+            with open(config, "rb") as file:
+                if re.search(rb"(?im)^[ \t]*objectformat *= *sha256", file.read(2**20)):
+                    return "sha256"
+    return "sha1"
 
 
 def _read_ids(path: str) -> frozenset[str]:

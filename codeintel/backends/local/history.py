@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 
 import attrs
 
-from codeintel.backends.local.git import Revision
+from codeintel.backends.local.git import Revision, lacks_objects
 from codeintel.backends.local.repository import Owned
 from codeintel.model.code import Excerpt
 from codeintel.model.history import Blame, Change, Commit, Diff, Ref, RefKind
@@ -90,7 +90,7 @@ class Log:
         options = ("--name-only", "--find-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
         command = ("log", "--no-walk=unsorted", "--stdin", "--relative", *_FORMAT, *_PLAIN, *options)
         done = await git.attempt(*command, stdin="\n".join(ids).encode())
-        if done.code and "promisor" in done.stderr:  # A partial clone lacks the contents by which renames are found.
+        if lacks_objects(done):  # A partial clone lacks the contents by which renames are found.
             done = await git.attempt(*command, "--no-renames", stdin="\n".join(ids).encode())
         if cut is None:
             cut = (await git.resolve(next(iter(ids)))).cut
