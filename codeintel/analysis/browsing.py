@@ -10,7 +10,7 @@ from codeintel.analysis.symbols import symbols_of
 from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend, History, entries_of
 from codeintel.model.code import Excerpt, File
-from codeintel.model.errors import Error, NotFound, Unsupported
+from codeintel.model.errors import Ambiguous, Error, NotFound, Unfound, Unsupported
 from codeintel.model.history import Commit
 from codeintel.model.reports import Overview
 from codeintel.model.results import Gap, GapKind, Results
@@ -69,7 +69,7 @@ async def overview(workspace: Workspace, scope: Scope) -> Overview:
 
 
 async def guidance(workspace: Workspace, scope: Scope) -> Results[Excerpt]:
-    start = await _nearest_existing(workspace.backend, scope)
+    start = await _nearest_existing(workspace, scope)
     folders = dict.fromkeys([start.path, *folders_above(start.path)])
     paths = [posixpath.join(folder, name) for folder in folders for name in GUIDANCE_FILES]
     sources = await workspace.load([workspace.file(start.home, path) for path in paths])
@@ -78,15 +78,18 @@ async def guidance(workspace: Workspace, scope: Scope) -> Results[Excerpt]:
     return Results.whole((document.excerpt(1, len(document.lines)) for document in documents), workspace.gaps)
 
 
-async def _nearest_existing(backend: Backend, scope: Scope) -> File:
+async def _nearest_existing(workspace: Workspace, scope: Scope) -> File:
     """Guidance is also wanted for a file that is about to be written."""
+    backend = workspace.backend
     try:
         return await backend.locate(scope)
     except NotFound as missing:
+        if isinstance(missing, Unfound):
+            workspace.notes.append(Gap(GapKind.UNAVAILABLE, backend.name, f"The nearest folder was taken. {missing}"))
         try:
             return await backend.locate(attrs.evolve(scope, path=posixpath.dirname(scope.path)))
-        except Error:
-            raise missing from None
+        except (NotFound, Ambiguous) as error:
+            raise (error if isinstance(error, Unfound) else missing) from None
 
 
 async def _recent(backend: Backend, scope: Scope) -> Results[Commit]:

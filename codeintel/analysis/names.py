@@ -8,7 +8,7 @@ from codeintel.analysis import positions, spelling
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import MOST_FILES, Workspace
 from codeintel.model.code import TYPES, VARIABLES, Excerpt, File, Hit, Kind, Located, Symbol
-from codeintel.model.errors import NotFound, QueryError, counted, some
+from codeintel.model.errors import Error, QueryError, counted, some
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.categories import is_aside
 from codeintel.query.languages import is_code, is_in
@@ -184,17 +184,16 @@ async def require(
     return meant, [d for d in found if d.definition.is_declaration and d not in meant]
 
 
-async def _undefined(workspace: Workspace, name: Name) -> NotFound:
+async def _undefined(workspace: Workspace, name: Name) -> Error:
     if name.is_use or name.column:
-        return NotFound(" ".join([f"No definition for {name}.", *dict.fromkeys(gap.message for gap in workspace.gaps)]))
+        return workspace.not_found(f"No definition for {name}.")
     others = await find(workspace, Name(name.words[-1:])) if name.words else []
     known = dict.fromkeys(f"{d.definition.qualname} ({d.source.file.path})" for d in others)
     if known or not name.words:
         advice = f" There is {some(known, 5)}."
     else:
         advice = await spelling.advice(workspace, name.words[-1]) or " Names are exact; a search finds any text."
-    unread = "".join(f" {gap.message}" for gap in workspace.gaps)
-    return NotFound(f"No definition {'of' if name.words else 'at'} {name}.{advice if name.words else ''}{unread}")
+    return workspace.not_found(f"No definition {'of' if name.words else 'at'} {name}.{advice if name.words else ''}")
 
 
 def _ends_in(named: Defined, words: tuple[str, ...]) -> bool:

@@ -11,7 +11,7 @@ from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import History, is_mixed
 from codeintel.model.code import Excerpt, File, Hit, Kind, Located, Symbol
-from codeintel.model.errors import Ambiguous, NotFound, QueryError, counted
+from codeintel.model.errors import Ambiguous, NotFound, QueryError, Unfound, counted
 from codeintel.model.history import Blame
 from codeintel.model.results import Results
 from codeintel.model.text import make_hit
@@ -107,7 +107,8 @@ async def _open(workspace: Workspace, target: str | Located) -> tuple[Source, Li
             try:
                 return await _definition(workspace, Name.of(target))
             except NotFound as undefined:
-                raise NotFound(f"{undefined} {missing}") from None
+                kind = Unfound if Unfound in (type(undefined), type(missing)) else NotFound
+                raise kind(f"{undefined} {missing}") from None
 
 
 async def _definition(workspace: Workspace, name: Name) -> tuple[Source, Lines, Symbol]:

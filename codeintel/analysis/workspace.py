@@ -16,7 +16,7 @@ from codeintel.analysis.project import Index
 from codeintel.analysis.source import Defined, Source
 from codeintel.backends.protocols import Backend, Listing, Mention, Root, Several, is_mixed
 from codeintel.model.code import File, Home
-from codeintel.model.errors import Error, NotFound, Unavailable, counted, some
+from codeintel.model.errors import AuthError, Error, NotFound, Unavailable, Unfound, counted, some
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query import regexes
 from codeintel.query.categories import is_aside
@@ -248,13 +248,22 @@ class Workspace:
             source = self._sources[file]
             if isinstance(source, Source) and source.problem:
                 skipped[f"not parsed, since {source.problem}"].append(file.path)
-            elif isinstance(source, Error) and not isinstance(source, NotFound):
+            elif isinstance(source, Unfound) or not isinstance(source, Source | NotFound):
                 skipped["not read"].append(f"{file.path} ({source})")
         noted = [*(self.backend.gaps if isinstance(self.backend, Several) else ()), *self.notes]
         return noted + [
             Gap(GapKind.SKIPPED, self.backend.name, f"{counted(len(paths), 'file')} {why}: {some(paths, 5)}.")
             for why, paths in skipped.items()
         ]
+
+    def not_found(self, message: str) -> Error:
+        """The error for what was not found, with the gaps. It is the source's, if a failure may have hidden it."""
+        message = " ".join([message, *dict.fromkeys(gap.message for gap in self.gaps)])
+        for kind in (AuthError, Unavailable):
+            if any(isinstance(source, kind) for source in self._sources.values()):
+                return kind(message)
+        has_failed = any(gap.kind in (GapKind.UNAVAILABLE, GapKind.TIMEOUT) for gap in self.gaps)
+        return (Unfound if has_failed else NotFound)(message)
 
     def _texts(self, repo: Home, paths: Sequence[str]) -> list[str]:
         sources = for_all(partial(self.source, repo), paths)

@@ -45,6 +45,10 @@ class Unavailable(Error):
     """The source, or a program that it needs, did not answer."""
 
 
+class Unfound(NotFound, Unavailable):
+    """Nothing that answered has it, and something did not answer."""
+
+
 class Unsupported(Error):
     """The source cannot answer this kind of question."""
 

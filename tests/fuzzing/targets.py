@@ -147,7 +147,7 @@ _READERS = {
     b"?a=true": pages.annotations,
     b"/source/xref": pages.folder,
     b"/source/rss": pages.feed,
-    b".api/graphql": graphql.answers,
+    b".api/graphql": graphql.Answers(graphql.KIND, 1),
     b".api/search/stream": events.Whole(60),
     b"/api/list": zoekt_wire.catalog,
     b"/api/search": zoekt_wire.found,

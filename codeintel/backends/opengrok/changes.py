@@ -12,7 +12,7 @@ from codeintel.backends.opengrok.server import Server
 from codeintel.backends.places import label, only
 from codeintel.backends.protocols import Stretch, no_working_tree
 from codeintel.model.code import File
-from codeintel.model.errors import Ambiguous, Error, NotFound, Unsupported, some
+from codeintel.model.errors import Ambiguous, AuthError, Error, NotFound, Unavailable, Unsupported, some
 from codeintel.model.history import Change, Diff
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.scope import Scope, is_under
@@ -140,6 +140,8 @@ class Changes:
         # The server says the same of a revision that it lacks as of a file that was not there.
         if absent := [rev for rev, version in ((base, old), (head, new)) if version is None]:
             found = await attempt(self._find([file], Scope(), absent))
+            if isinstance(found, AuthError | Unavailable):
+                raise found
             if isinstance(found, Error):
                 raise await self.commits.files.absent(attrs.evolve(file, rev=absent[0]))
 

@@ -10,7 +10,7 @@ from codeintel.backends.opengrok.server import Server, looks_like_file
 from codeintel.backends.places import Place, Reading, covers, label, missing, only, readings
 from codeintel.backends.protocols import Document, Listing, to_document
 from codeintel.model.code import Entry, File
-from codeintel.model.errors import Error, NotFound, QueryError, Unsupported, suggest
+from codeintel.model.errors import Error, NotFound, QueryError, Unavailable, Unsupported, suggest
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.scope import Scope
@@ -109,6 +109,8 @@ class Files:
 
     async def _is_folder(self, file: File) -> bool:
         names = await attempt(self.server.folder(file))
+        if isinstance(names, Unavailable):
+            raise names
         return not isinstance(names, Error) and bool(names)
 
     async def _exists(self, file: File) -> bool:

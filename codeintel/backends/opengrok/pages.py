@@ -39,7 +39,7 @@ def _from_page[T](read: Callable[[Element], T]) -> Callable[[Reply], T]:
             if b"</html>" not in reply.body[-1000:]:
                 raise ValueError("the page has no end")
             return read(page)
-        except (ValueError, LookupError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise Unavailable(f"{reply.url} gave a page that is cut short, or laid out in a new way.") from error
 
     return checked
@@ -110,7 +110,8 @@ def _commit_lines(cell: Element) -> Iterator[Line]:
 def folder(page: Element) -> tuple[str, ...]:
     """Relative paths; a folder's ends in a slash, and may take in a chain of lone folders."""
     links = page.xpath('//table[@id="dirlist"]/tbody/tr/td[2]/a[1]/@href')
-    return tuple(unquote(link) for link in links)
+    # Each of lxml's own strings keeps its whole page alive.
+    return tuple(unquote(str(link)) for link in links)
 
 
 @_from_page

@@ -15,6 +15,7 @@ from codeintel.model.errors import (
     NotFound,
     QueryError,
     Unavailable,
+    Unfound,
     Unsupported,
 )
 from codeintel.model.reports import Health
@@ -28,10 +29,6 @@ type Ask[T] = Callable[[Backend, Scope], Awaitable[T]]
 
 class Slow(Unavailable):
     """A source outlasted our patience."""
-
-
-class Unfound(NotFound, Unavailable):
-    """No source that answered has it, and one did not answer."""
 
 
 class Members:
@@ -104,7 +101,7 @@ class Members:
             failure: Error = Slow(f"It gave no answer in {self.patience:g} seconds; patience sets that.")
         except Error as error:
             failure = error
-        if self._is_for_one_call and is_leaf and isinstance(failure, Unavailable):
+        if self._is_for_one_call and is_leaf and isinstance(failure, Unavailable) and not isinstance(failure, Unfound):
             self._down[member.name] = failure
         return failure
 

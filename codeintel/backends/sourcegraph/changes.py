@@ -49,6 +49,8 @@ async def diff(commits: Commits, scope: Scope, base: str) -> Diff:
     if all(isinstance(answer, NotFound) for answer in answers):  # This says which revision, and suggests near ones.
         await commits.files.spots(Scope(scope.repo, base))
     answer = only(server.across(answers), scope, lambda answer: answer["name"])
+    if not answer["base"]:
+        raise NotFound(f"No revision {base!r} in {answer['name']}.")
     repo, old, new = answer["name"], answer["base"]["oid"], answer["commit"]["oid"]
     patch = as_git(answer["ahead"]["fileDiffs"]["rawDiff"])
     gaps = [gap for gap in spots.gaps if gap.kind is GapKind.LIMIT]

@@ -14,7 +14,7 @@ from codeintel.backends.sourcegraph.queries import Area
 from codeintel.backends.sourcegraph.server import MOST_REPOS, NoRevision, Server
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import Entry, File
-from codeintel.model.errors import Error, NotFound, QueryError, TooLarge, Unsupported
+from codeintel.model.errors import Error, NotFound, QueryError, TooLarge, Unavailable, Unfound, Unsupported
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.scope import Scope
@@ -79,7 +79,7 @@ class Files:
     async def spots(self, scope: Scope, question: Question = graphql.KIND) -> Results[Spot]:
         """The scope's path, in each repository that has it."""
         repos = await self.repos(scope)
-        doubts = list(repos.gaps)
+        doubts, has_failed = list(repos.gaps), False
         for reading in readings(repos, scope.path):
             rows = [{"repo": repo, "rev": scope.rev or "HEAD", "path": path} for repo, path in reading.items()]
             # Of several files, none is going to be read.
@@ -92,9 +92,11 @@ class Files:
                 if isinstance(answer, TooLarge):  # Then the path is not known to be missing.
                     raise answer
             doubts += found.gaps
+            has_failed |= any(isinstance(answer, Unavailable) for answer in answers)
         if not scope.path:
             return Results.whole([], repos.gaps)
-        raise await self.missing(scope, doubts)
+        absent = await self.missing(scope, doubts)
+        raise Unfound(str(absent)) if has_failed else absent
 
     async def missing(self, scope: Scope, gaps: Sequence[Gap] = ()) -> NotFound:
         name = scope.path.rpartition("/")[2]

@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
 
 import attrs
 
@@ -110,23 +112,60 @@ def request(question: Question, rows: Sequence[Variables]) -> Data:
     }
 
 
-def answers(reply: Reply) -> list[Data | Error | None]:
-    """For each row: its data, None if the server has no such thing, or what went wrong with it."""
-    # A question that costs too much is refused with a 400, and its reason.
-    check(
-        attrs.evolve(reply, status=200) if (reply.status, reply.media_type) == (400, "application/json") else reply,
-        "application/json",
-    )
-    with understanding(reply.url):
-        body = fitted(json.loads(reply.body), {"errors": Nullable([{"message": str, "path": Nullable(list)}])})
-        data, errors = body.get("data"), body.get("errors") or []
-        if not data or not all(error.get("path") for error in errors):
-            raise _error(errors[0])
-        failed = {error["path"][0]: _error(error) for error in reversed(errors)}
-        found = [failed.get(f"a{n}") or fitted(data[f"a{n}"], Nullable(ANSWER)) for n in range(len(data))]
-    if failed:
-        raise Partial(found)
-    return found
+@attrs.frozen
+class Answers:
+    """Reads the reply to a `request`."""
+
+    question: Question
+    rows: int
+
+    def __call__(self, reply: Reply) -> list[Data | Error | None]:
+        """For each row: its data, None if the server has no such thing, or what went wrong with it."""
+        # A question that costs too much is refused with a 400, and its reason.
+        is_refusal = (reply.status, reply.media_type) == (400, "application/json")
+        check(attrs.evolve(reply, status=200) if is_refusal else reply, "application/json")
+        with understanding(reply.url):
+            body = fitted(json.loads(reply.body), {"errors": Nullable([{"message": str, "path": Nullable(list)}])})
+            data, errors = body.get("data"), body.get("errors") or []
+            if not data or not all(error.get("path") for error in errors):
+                raise _error(errors[0])
+            failed = {error["path"][0]: _error(error) for error in reversed(errors)}
+            found = [failed.get(f"a{n}") or self._checked(data[f"a{n}"]) for n in range(self.rows)]
+        if failed:
+            raise Partial(found)
+        return found
+
+    def _checked(self, answer: Data | None) -> Data | None:
+        [(name, fields)] = _selection(self.question.field).items()
+        _check_fields(fitted(answer, Nullable(ANSWER) if name in ("repository", "currentUser") else ANSWER), fields)
+        return answer
+
+
+@cache
+def _selection(text: str) -> Data:
+    """The tree of fields that a question asks for, under their aliases. `on Type` holds a fragment's."""
+    stack: list[Data] = [{}]
+    for token in re.findall(r"\bon \w+|\w+|[{}]", re.sub(r"\(.*?\)|: \w+", "", text)):
+        if token == "{":
+            stack.append(next(reversed(stack[-1].values())))
+        elif token == "}":
+            stack.pop()
+        else:
+            stack[-1][token] = {}
+    return stack[0]
+
+
+def _check_fields(node: Any, fields: Data) -> None:
+    """A KeyError if one is missing. GraphQL sends all that was asked for, if only as a null."""
+    if isinstance(node, list):
+        for item in node:
+            _check_fields(item, fields)
+    elif node is not None:
+        for name, inner in fields.items():
+            if not name.startswith("on "):
+                _check_fields(node[name], inner)
+            elif node.get("__typename") in (None, name.removeprefix("on ")):
+                _check_fields(node, inner)
 
 
 def _error(error: Data) -> Error:

@@ -94,7 +94,8 @@ class Commits:
             ]
             answers = self.server.across(await self.server.ask_repos(graphql.LOG, rows))
             if had := {answer["name"] for answer in answers if answer["commit"]["ancestors"]["nodes"]}:
-                return Results.whole((Spot(repo, reading[repo], heads[repo], {}) for repo in sorted(had)), tops.gaps)
+                spots = (Spot(repo, reading[repo], heads[repo], {}) for repo in sorted(had))
+                return Results.whole(spots, tops.gaps + answers.gaps)
         return Results()
 
     async def log(self, scope: Scope, wanted: CommitFilter, start: int, stop: int | None) -> Results[Commit]:

@@ -41,7 +41,7 @@ async def locations(
             ]
         except Unsupported as error:
             raise Unsupported(f"{server.name} has no precise navigation; {_ADVICE}") from error
-        if not commit["blob"]["lsif"]:
+        if not (commit["blob"] and commit["blob"]["lsif"]):
             raise Unsupported(f"No precise index covers {file.path}; {_ADVICE}")
         page = commit["blob"]["lsif"]["found"]
         nodes += page["nodes"]

@@ -50,9 +50,8 @@ class Server:
 
         async def ask(batch: Sequence[Variables]) -> list[Data | Error | None]:
             try:
-                return await _even_partial(
-                    self.http.post(".api/graphql", graphql.request(question, batch), graphql.answers)
-                )
+                read = graphql.Answers(question, len(batch))
+                return await _even_partial(self.http.post(".api/graphql", graphql.request(question, batch), read))
             except Unsupported as error:  # Together, they may be too large or cost too much.
                 if len(batch) == 1:
                     return [error]
@@ -85,7 +84,7 @@ class Server:
         repo, rev = str(row["repo"]), str(row.get("rev"))
         if isinstance(error, NoRevision):
             refs = await self.ask(graphql.REFS, repo=repo)
-            known = [ref["abbrevName"] for kind in ("branches", "tags") for ref in refs[kind]["nodes"]]
+            known = [ref["abbrevName"] for kind in ("branches", "tags") if refs for ref in refs[kind]["nodes"]]
             raise NoRevision(f"{error}{suggest(rev, known)}")
         if isinstance(error, _NoRepo):
             first, near = await both(self.repos(MOST_REPOS), self.repos(MOST_REPOS, text=repo.rpartition("/")[2][:4]))
