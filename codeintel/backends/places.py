@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from codeintel.model.code import File
-from codeintel.model.errors import Ambiguous, NotFound, some, suggest
+from codeintel.model.errors import Ambiguous, Error, NotFound, Unavailable, Unfound, Unsupported, some, suggest
 from codeintel.query.scope import Scope, is_under
 
 Place = tuple[str, str]
@@ -39,6 +39,13 @@ def missing(scope: Scope, paths: Sequence[str]) -> NotFound:
     near = [path for path in paths if path[:2] == scope.path[:2] and abs(len(path) - len(scope.path)) < 4]
     advice = f" Did you mean {' or '.join(namesakes[:3])}?" if namesakes else suggest(scope.path, near[:2000])
     return NotFound(f"No file or folder {scope.path!r}{f' at {scope.rev}' if scope.rev else ''}.{advice}")
+
+
+def unanswered(errors: Sequence[Error]) -> Error:
+    """The error when no repository could answer. What some lack may be in one that failed."""
+    first = min(errors, key=lambda error: isinstance(error, Unsupported))
+    failure = next((error for error in errors if isinstance(error, Unavailable)), None)
+    return Unfound(f"{first} {failure}") if failure and isinstance(first, NotFound) and first is not failure else first
 
 
 def only[A](found: Sequence[A], scope: Scope, label: Callable[[A], str]) -> A:

@@ -104,6 +104,18 @@ async def test_a_reply_that_lacks_a_field_is_neither_used_nor_kept(lost):
         assert (await code.read("a.py", repo="r")).text == "text"
 
 
+async def test_a_commit_may_be_in_the_repository_that_failed():
+    def answer(request):
+        if handmade.asks(request, "repositories("):
+            return handmade.each_row(request, lambda row: handmade.page([{"name": "r"}, {"name": "s"}]))
+        errors = [{"message": "disk on fire", "path": ["a1"]}]
+        return handmade.each_row(request, lambda row: {"name": row["repo"], "commit": None}, errors=errors)
+
+    async with sourcegraph(answer) as code:
+        with pytest.raises(Unavailable, match=r"No revision.*disk on fire"):
+            await code.show("abcdef1")
+
+
 async def test_a_null_in_place_of_the_repositories_is_a_failure():
     async with sourcegraph(lambda request: handmade.each_row(request, lambda row: None)) as code:
         with pytest.raises(Unavailable, match="not Sourcegraph's"):

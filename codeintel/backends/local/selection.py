@@ -12,8 +12,8 @@ from codeintel.backends.local.repository import Owned, Repository, discover
 from codeintel.backends.local.snapshot import Snapshot
 from codeintel.backends.local.tree import Tree
 from codeintel.backends.local.worktree import Worktree
-from codeintel.backends.places import check_repo, missing, only
-from codeintel.model.errors import Error, NotFound, Unsupported
+from codeintel.backends.places import check_repo, missing, only, unanswered
+from codeintel.model.errors import Error, NotFound
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.commits import CommitFilter
 from codeintel.query.scope import Scope, is_under
@@ -121,7 +121,7 @@ class Selector:
         outcomes = await each(lambda part: attempt(ask(part)), parts, REPOS_AT_ONCE)
         errors = [outcome for outcome in outcomes if isinstance(outcome, Error)]
         if errors and len(errors) == len(parts):
-            raise min(errors, key=lambda error: isinstance(error, Unsupported))
+            raise unanswered(errors)
         gaps = [Gap(GapKind.UNAVAILABLE, self.origin, str(error)) for error in errors]
         return [outcome for outcome in outcomes if not isinstance(outcome, Error)], gaps
 

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import attrs
 
-from codeintel.backends.places import check_repo
+from codeintel.backends.places import check_repo, unanswered
 from codeintel.backends.protocols import Root
 from codeintel.backends.sourcegraph import events, graphql, wire
 from codeintel.backends.sourcegraph.events import Events, Found
@@ -108,7 +108,7 @@ class Server:
         """A repository that cannot answer is a gap, unless none can."""
         errors = [answer for answer in answers if isinstance(answer, Error)]
         if errors and len(errors) == len(answers):
-            raise errors[0]
+            raise unanswered(errors)
         gaps = [self.gap(GapKind.UNAVAILABLE, str(error)) for error in errors]
         return Results.whole((answer for answer in answers if not isinstance(answer, Error)), gaps)
 
