@@ -45,7 +45,7 @@ def unanswered(errors: Sequence[Error]) -> Error:
     """The error when no repository could answer. What some lack may be in one that failed."""
     first = min(errors, key=lambda error: isinstance(error, Unsupported))
     failure = next((error for error in errors if isinstance(error, Unavailable)), None)
-    return Unfound(f"{first} {failure}") if failure and isinstance(first, NotFound) and first is not failure else first
+    return Unfound(f"{first} {failure}") if failure and failure is not first and isinstance(first, NotFound) else first
 
 
 def only[A](found: Sequence[A], scope: Scope, label: Callable[[A], str]) -> A:
