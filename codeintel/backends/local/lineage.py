@@ -11,7 +11,7 @@ from pathlib import Path
 import attrs
 
 from codeintel.backends.local import disk
-from codeintel.backends.local.git import Revision
+from codeintel.backends.local.git import Revision, lacks_objects
 from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned
 from codeintel.backends.local.snapshot import read_blobs
@@ -84,7 +84,7 @@ async def _edited(owned: Owned, ids: Sequence[str]) -> dict[str, dict[str, list[
     git, asked = owned.git, "".join(f"{each}\n" for each in ids).encode()
     command = ("diff-tree", "--stdin", "-z", "-r", "--root", "--name-status", "-c", "--combined-all-paths")
     done = await git.attempt(*command, "--find-renames", *git.limited_to(""), stdin=asked)
-    if done.code:  # A partial clone lacks the contents by which renames are found.
+    if lacks_objects(done):  # A partial clone lacks the contents by which renames are found.
         done = await git.attempt(*command, *git.limited_to(""), stdin=asked)
     fields = iter(decode_path(git.checked(done)).split("\0")[:-1])
     # --relative would leave a merge's paths as they are.
