@@ -14,6 +14,7 @@ from typing import Any
 import attrs
 
 import codeintel
+from codeintel_mcp import replies
 from codeintel_mcp.callers import CALLER
 
 VERSION = 1
@@ -47,7 +48,7 @@ class Audit:
         try:
             yield options
         except BaseException as error:
-            outcome = "cancelled" if isinstance(error, asyncio.CancelledError) else _kind(error)
+            outcome = "cancelled" if isinstance(error, asyncio.CancelledError) else replies.kind(error)
             raise
         finally:
             # What was not found may be anything that was pasted in the wrong place.
@@ -55,11 +56,6 @@ class Audit:
             seconds = round(time.monotonic() - started, 3)
             facts = {"arguments": sorted(options), "places": places, "outcome": outcome, "seconds": seconds}
             self.write(event, caller=CALLER.get(), tool=tool, **facts)
-
-
-def _kind(error: BaseException) -> str:
-    public = (kind.__name__ for kind in type(error).__mro__ if kind.__name__ in codeintel.__all__)
-    return next(public, "fault")
 
 
 def _place(value: object) -> str:

@@ -73,3 +73,8 @@ def shortened(text: str, budget: int) -> str:
     """An error may repeat an argument of any length, and ends with the advice, so its middle is what goes."""
     data, half = text.encode(errors="backslashreplace"), budget // 2 - 2
     return (data if len(data) <= budget else data[:half] + "…".encode() + data[-half:]).decode(errors="ignore")
+
+
+def kind(error: BaseException) -> str:
+    """Its nearest public class."""
+    return next((each.__name__ for each in type(error).__mro__ if each.__name__ in codeintel.__all__), "fault")

@@ -75,7 +75,7 @@ class Calls:
                     found = await tool.operation.ask(self._code, **options)
                     return await asyncio.to_thread(self._noted, tool.name, options, found)
         except codeintel.Error as error:
-            text = f"{type(error).__name__}: {replies.failure(error, _LONGEST_ERROR)}"
+            text = f"{replies.kind(error)}: {replies.failure(error, _LONGEST_ERROR)}"
         except Exception as error:
             _log.exception("%s crashed", tool.name)
             text = replies.fault(error)

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from codeintel.analysis.changes.likeness import Version, forerunners
 from codeintel.analysis.changes.tracking import namesakes, version_of
 from codeintel.analysis.source import Defined, Source
-from codeintel.backends.protocols import Document, Lineage
+from codeintel.backends.protocols import Binary, Document, Lineage
 from codeintel.model.code import File, Symbol
+from codeintel.model.errors import Error, NotFound
 from codeintel.model.history import Diff, FileDiff
 from codeintel.syntax.languages import rules_for
 from codeintel.transport.tasks import both
@@ -22,6 +23,8 @@ async def origin_of(source: Lineage, new: Version, diff: Diff) -> Defined | None
     olds = [File(diff.origin, diff.repo, diff.base, file.old_path or "", None) for file in suspects]
     news = [File(diff.origin, diff.repo, diff.head, file.path, None) for file in suspects]
     before, after = await both(source.versions(olds), (source.versions if diff.head else source.read)(news))
+    for error in (each for each in before if isinstance(each, Error) and not isinstance(each, NotFound | Binary)):
+        raise error
 
     def find() -> Defined | None:
         successors = {

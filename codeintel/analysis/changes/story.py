@@ -86,7 +86,7 @@ class _Story:
 
     async def _uncommitted(self, start: Defined) -> list[Defined]:
         diff = await attempt(self._source.diff(Scope(start.symbol.repo), "HEAD"))
-        if isinstance(diff, Diff) and (old := await origin_of(self._source, version_of(start), diff)):
+        if isinstance(diff, Diff) and (old := await self._origin(version_of(start), diff)):
             return [old]
         self._lose(f"{start.symbol.qualname} is in no commit yet.")
         return []
@@ -94,7 +94,7 @@ class _Story:
     async def _before(self, edit: Edit) -> Defined | None:
         symbol = edit.new.symbol
         change = await attempt(self._source.show(Scope(symbol.repo, edit.id)))
-        old = None if isinstance(change, Error) else await origin_of(self._source, edit.new, change.diff)
+        old = None if isinstance(change, Error) else await self._origin(edit.new, change.diff)
         if not old and (isinstance(change, Error) or change.gaps):
             why = change if isinstance(change, Error) else change.gaps[0].message
             self._lose(f"If {edit.id[:10]} moved or renamed {symbol.qualname}, what came before may be missing. {why}")
@@ -107,8 +107,14 @@ class _Story:
         if isinstance(diff, Error):
             self._lose(f"What {edit.id[:10]} merged is missing: {diff}")
             return None
-        old = await origin_of(self._source, edit.new, diff)
+        old = await self._origin(edit.new, diff)
         return old if old and (old.symbol.path, old.symbol.qualname) != (symbol.path, symbol.qualname) else None
+
+    async def _origin(self, new: Version, diff: Diff) -> Defined | None:
+        if isinstance(old := await attempt(origin_of(self._source, new, diff)), Error):
+            self._lose(f"What {new.symbol.qualname} was before may be missing: {old}")
+            return None
+        return old
 
     def _lose(self, message: str) -> None:
         self._gaps.append(Gap(GapKind.SHALLOW, self._source.name, message))
