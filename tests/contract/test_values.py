@@ -33,7 +33,7 @@ QUESTIONS = {
     "blame": (Results[ci.Blame], lambda code: code.blame("harbor/pool.py")),
     "diff": (ci.Diff, lambda code: code.diff("e44803c5", "c69a0cf4")),
     "show": (ci.Change, lambda code: code.show("main", repo="harbor")),
-    "what_changed": (ci.Changes, lambda code: code.what_changed(since="2024-03-01T00:00Z", repo="beacon")),
+    "what_changed": (ci.Changes, lambda code: code.what_changed("harbor/clock.py", since="2020-01-01", repo="harbor")),
     "symbol_history": (Results[ci.Change], lambda code: code.symbol_history("Pool.release")),
     "impact": (ci.Impact, lambda code: code.impact("harbor/dock.py", base="e44803c5")),
     "refs": (Results[ci.Ref], lambda code: code.refs()),
