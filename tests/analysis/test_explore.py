@@ -87,6 +87,7 @@ def test_a_finding_has_its_symbol_lines_and_reason(folder, engine):
         ("dockerfile base image", ("Dockerfile", 1, 1), "path has dockerfile"),
         ("limits.toml", ("limits.toml", 1, 2), "the question names this file"),
         ("what loads limits.toml", ("app/settings.py", 1, 2), 'holds "limits.toml"'),
+        ("sender.py, line 10", ("app/sender.py", 9, 10), "the question points at line 10"),
         ("sender.py:10", ("app/sender.py", 9, 10), "the question points at line 10"),
     ],
 )
@@ -103,6 +104,71 @@ def test_a_trace_leads_to_our_frames_from_the_inside_out(code):
     )
     assert [(one.symbol.name, one.text_line) for one in found[:2]] == [("connect", 10), ("main", 5)]
     assert "app/settings.py" not in {one.path for one in found}
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "frame"),
+    [
+        ("a.py", "def moor():\n    pass\n\n\ndef sail():\n    pass\n", '  File "/srv/a.py", line 2, in sail'),
+        ("a.js", "function moor() {\n}\n\n\nfunction sail() {\n}\n", "    at async Ship.sail (/srv/a.js:2:1)"),
+        ("A.java", "class A {\nvoid moor() {}\n\n\nvoid sail() {\n}\n}\n", "\tat A.sail(A.java:2)"),
+        ("a.c", "void moor() {\n}\n\n\nvoid sail() {\n}\n", "#1  0x00005555 in sail (r=0x0) at a.c:2"),
+    ],
+)
+def test_a_trace_of_another_version_leads_to_the_function_that_it_names(ask, path, text, frame):
+    code = ask({path: text})
+    first = code.explore(frame)[0]
+    assert (first.line, first.text_line) == (5, 5)
+    assert first.reason.startswith("the trace names sail, which is not at line 2 here")
+    assert code.explore(frame.replace("sail", "gone"))[0].symbol.name == "moor"
+
+
+def test_a_message_leads_to_where_it_is_raised(ask):
+    code = ask(
+        {
+            "errors.py": "class Expired(Exception):\n    'A ticket is too old, by its age in seconds.'\n",
+            "gate.py": "def admit(n):\n    raise Expired(f'The ticket has age {n} seconds')\n",
+        }
+    )
+    first = code.explore("errors.Expired: The ticket has age 12 seconds")[0]
+    assert first.path == "gate.py"
+    assert first.reason.startswith('holds "The ticket has age"')
+
+
+@pytest.mark.parametrize(
+    ("best", "neighbour", "link"),
+    [
+        ("stow()", "pass", "; seems to be called by load_cargo"),
+        ("pass", "load_cargo()", "; seems to call load_cargo"),
+        ("stow()\n\n\ndef stow(): ...", "pass", ""),
+        ("'stow()'", "pass", ""),
+    ],
+)
+def test_a_definition_gains_from_a_likely_neighbour_in_the_call_graph(ask, best, neighbour, link):
+    code = ask(
+        {
+            "a.py": f"def load_cargo():\n    {best}\n",
+            "b.py": f"def heave(load_cargo_now):\n    {neighbour.replace('()', '')}\n",
+            "c.py": f"def stow(load_cargo_now):\n    {neighbour}\n",
+        }
+    )
+    found = code.explore("load the cargo")
+    assert [one.path for one in found] == (["a.py", "c.py", "b.py"] if link else ["a.py", "b.py", "c.py"])
+    assert next(one.reason for one in found if one.path == "c.py") == "text has load, cargo" + link
+    assert [*code.explore("load the cargo", limit=2)] == [*found[:2]]
+
+
+@pytest.mark.parametrize(
+    ("question", "is_there"),
+    [("Sender.reopen", False), ("lib/socket.py", False), ("Sender.close", True), ("retryUpload", True)],
+)
+def test_part_of_a_name_or_a_path_has_little_confidence(code, question, is_there):
+    confidence = code.explore(question)[0].confidence
+    assert confidence > 0.7 if is_there else confidence < 0.2
+
+
+def test_a_number_is_not_found_in_a_longer_one(ask):
+    assert [one.path for one in ask({"a.py": "x = 26379\n", "b.py": "x = 6379\n"}).explore("port 6379")] == ["b.py"]
 
 
 def test_a_question_that_the_code_hardly_answers_has_little_confidence(code):

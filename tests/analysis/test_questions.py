@@ -43,6 +43,23 @@ def test_names_and_quotes():
 
 
 @pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("fatal: refusing to sail", "refusing to sail"),
+        ("error: ship 'Aurora' has no berth here", "has no berth here"),
+        ("ValueError: hull b'abc' does not match", "does not match"),
+        ("Caused by: java.io.IOException: tide turned after 300ms", "tide turned after"),
+        ("harbor.errors.Full: cannot open the log /var/log/a: denied", "cannot open the log"),
+        ("OSError: can't moor, won't sail", "can't moor, won't sail"),
+        ("KeyError: 404", "404"),
+        ("where is --dry-run handled", "dry-run"),
+    ],
+)
+def test_what_may_be_in_the_source_as_it_is(text, quote):
+    assert Question.of(text).quotes == (quote,)
+
+
+@pytest.mark.parametrize(
     ("trace", "expected"),
     [
         (

@@ -70,8 +70,8 @@ async def of_regions(task, inquiry, files):
 
 
 async def of_confidence(task, inquiry, files):
-    ranked = await steps.best_places(inquiry, files[:TOP])
-    judged = zip(ranking.doubts(ranked, files), task.verdicts(map(where, ranked[:TOP])), strict=False)
+    ranked = await steps.best_places(inquiry, files, TOP)
+    judged = zip(ranking.doubts(inquiry.question, ranked, files), task.verdicts(map(where, ranked[:TOP])), strict=False)
     return [(1, [(s, right), ({}, not right)]) for s, right in judged if right is not None]
 
 

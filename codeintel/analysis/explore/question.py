@@ -20,7 +20,14 @@ MOST_QUOTES = 4
 _LONGEST_PIECE = 120
 
 _QUOTE = re.compile(r"""(?<!\w)(?:"([^"\n]+)"|'([^'\n]+)'|`([^`\n]+)`|\u201c([^\u201c\u201d\n]+)\u201d)(?!\w)""")
-_MESSAGE = re.compile(r"(?m)^[ \t]*+[\w.$]*(?:Error|Exception|panic): (.+)")
+_MESSAGE = re.compile(
+    r"""^[ \t]*+(?:Caused\ by:\ |Uncaught\ )?
+    (?:[\w.$]*(?i:error|exception|panic|fatal|warning)|(?:[a-z_]\w*+\.)++[A-Z]\w*+):\ (.+)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_VALUE = re.compile(rf"{_QUOTE.pattern}|(?<!\w)b'[^'\n]*'|(?<!\S)[^\s\d/\\]*+[\d/\\]\S*|: ")
+"""What a program puts into a message as it runs: a quoted value, a number, a path, or a cause after a colon."""
+_OPTION = re.compile(r"(?<![\w-])--(\w++(?:-\w++)++)")
 _NAME = re.compile(r"[^\W\d]\w*+(?:(?:\.|::|->|#|\\)[^\W\d]\w*+)*+(?:\(\))?")
 _IN_CODE = re.compile(r"[_.:>#\\(]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _CONTRACTION = re.compile(r"(?<=\w)['\u2019](?:s|t|re|ve|ll|d)\b")
@@ -59,7 +66,8 @@ class Question:
         names = _once(_names(said, set(quoted), is_lone), key=lambda name: name.text)
         phrases = [
             *(quote for quote in quoted if not _NAME.fullmatch(quote)),
-            *map(str.strip, _MESSAGE.findall(said)),
+            *map(_fixed_part, _MESSAGE.findall(said)),
+            *_OPTION.findall(said),
             # A question about a file of settings is often about the code that reads it.
             *(p.path.rpartition("/")[2] for p in pointers if not (is_lone or p.line or is_code(p.path))),
         ]
@@ -76,6 +84,12 @@ def _check(text: str) -> None:
         raise QueryError(f"The question is {len(text):,} characters long; the most is {LONGEST:,}.")
     for start in range(0, len(text) or 1, pattern.LONGEST):
         pattern.check_text(text[start : start + pattern.LONGEST], "The question")
+
+
+def _fixed_part(message: str) -> str:
+    """The longest piece of a message that may be in the source as it is."""
+    longest = max(map(str.strip, _VALUE.sub("\n", message).split("\n")), key=len)
+    return longest if " " in longest else message.strip()
 
 
 def _names(text: str, quoted: set[str], is_lone: bool) -> list[Name]:

@@ -18,20 +18,21 @@ def finding(inquiry: Inquiry, place: Place, confidence: float) -> Finding:
     number = _telling_line(inquiry, place)
     text = make_hit(source.file, number, "".join(source.document.lines[number - 1 : number]), ()).text.strip()
     symbol = source.symbol(region.definition) if region.definition else None
-    reason = "; ".join(_reasons(inquiry, place)) or "its file has part of a word of the question"
+    reason = "; ".join(filter(None, [*_reasons(inquiry, place), place.link]))
+    reason = reason or "its file has part of a word of the question"
     return Finding(*source.file.where, region.start, region.end, symbol, reason, confidence, text, text_line=number)
 
 
-def _pointed_lines(inquiry: Inquiry, place: Place) -> list[int]:
-    pointers = inquiry.pointed.get(place.candidate.source.file, ())
-    return [pointer.line for pointer, _ in pointers if pointer.line and place.region.holds(pointer.line)]
+def _pointed_line(place: Place) -> int | None:
+    line = place.pointer.line if place.pointer else None
+    return line if line and place.region.holds(line) else None
 
 
 def _telling_line(inquiry: Inquiry, place: Place) -> int:
     region = place.region
     numbered = region.numbered(place.candidate.source.document)
     quoted = (n for n, line in numbered for quote in inquiry.question.quotes if quote.lower() in line.lower())
-    if exact := next(iter(_pointed_lines(inquiry, place)), None) or next(quoted, None):
+    if exact := _pointed_line(place) or next(quoted, None):
         return exact
     head = region.definition.line if region.definition else region.start
     if any(name.text == region.name and name.is_sure for name in inquiry.question.names):
@@ -45,8 +46,10 @@ def _reasons(inquiry: Inquiry, place: Place) -> Iterator[str]:
     source, region, vocabulary = place.candidate.source, place.region, inquiry.vocabulary
     text = region.text(source.document)
     told: set[int] = set()
-    if pointed := _pointed_lines(inquiry, place):
-        yield f"the question points at line {pointed[0]}"
+    if pointed := _pointed_line(place):
+        yield f"the question points at line {pointed}"
+    elif place.pointer:
+        yield f"the trace names {place.pointer.function}, which is not at line {place.pointer.line} here"
     elif source.file in inquiry.pointed:
         yield "the question names this file"
     for quote in inquiry.question.quotes:

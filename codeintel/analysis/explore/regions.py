@@ -1,13 +1,14 @@
 """The parts of a file that can be an answer: its definitions, and runs of paragraphs where there are none."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import batched, groupby
 
 import attrs
 
 from codeintel.analysis.explore.lines import COMMENT, role_of
 from codeintel.analysis.explore.paths import is_data
+from codeintel.analysis.explore.traces import Pointer
 from codeintel.analysis.source import Source
 from codeintel.backends.protocols import Document
 from codeintel.model.code import TYPES, VARIABLES, Kind
@@ -58,6 +59,15 @@ def regions(source: Source) -> list[Region]:
         found += _sections(document, range(at, start))
         at = max(at, end + 1)
     return found or [Region(1, 1, 1)]
+
+
+def line_meant(pointer: Pointer, among: Sequence[Region]) -> int:
+    """A trace may be of another version of the file. Its function's name then says more than its line does."""
+    line = pointer.line or 0
+    named = [d for r in among if (d := r.definition) and d.name == pointer.function and d.kind not in VARIABLES]
+    if not named or any(d.start_line <= line <= d.end_line for d in named):
+        return line
+    return min(named, key=lambda d: (d.is_declaration, abs(d.line - line))).line
 
 
 def _preface(document: Document, line: int) -> int:

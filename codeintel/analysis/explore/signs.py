@@ -57,7 +57,6 @@ def of_region(inquiry: Inquiry, document: Document, region: Region, lines: Seque
     container = definition.container if definition else ""
     said = [line for line in lines if line.role is not Role.IMPORT]
     around = vocabulary.within(f"{document.file.path} {container}")
-    pointers = inquiry.pointed.get(document.file, ())
     signs = {
         "name": inquiry.weigh(vocabulary.within(region.name)),
         "name share": vocabulary.share(region.name),
@@ -68,7 +67,6 @@ def of_region(inquiry: Inquiry, document: Document, region: Region, lines: Seque
         "minor": bool(definition and (definition.kind in VARIABLES or definition.is_declaration)),
         "nameless": not region.name,
         "quote": _quoted(inquiry, region.text(document)) if inquiry.question.quotes else 0,
-        "pointer": max((strength for pointer, strength in pointers if region.holds(pointer.line or 0)), default=0),
     }
     for name in inquiry.question.names:
         if name.is_sure and any(name.text in document.lines[line.number - 1] for line in said):

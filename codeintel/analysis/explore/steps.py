@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from codeintel.analysis.explore import ranking, reasons
+from codeintel.analysis.explore import neighbours, ranking, reasons
 from codeintel.analysis.explore.gathering import MOST_READ, shortlist
 from codeintel.analysis.explore.inquiry import Inquiry, sought
 from codeintel.analysis.explore.question import Question
@@ -34,10 +34,10 @@ async def explore(backend: Backend, text: str, scope: Scope, skipper: Skipper, l
     inquiry, files = await candidates(workspace, Question.of(text), scope, skipper)
     if not files:
         return Findings.whole((), workspace.gaps)
-    ranked = await best_places(inquiry, files[:limit])
+    ranked = await best_places(inquiry, files, limit)
 
     def describe() -> list[Finding]:
-        shown = zip(ranked[:limit], ranking.doubts(ranked, files), strict=False)
+        shown = zip(ranked[:limit], ranking.doubts(inquiry.question, ranked, files), strict=False)
         return [reasons.finding(inquiry, place, ranking.confidence(signs)) for place, signs in shown]
 
     found = await asyncio.to_thread(describe)
@@ -67,10 +67,16 @@ async def candidates(
     return inquiry, sorted((file for file in found if file.is_relevant), key=lambda file: -file.score)
 
 
-async def best_places(inquiry: Inquiry, files: Sequence[Candidate]) -> list[Place]:
-    """Only these files are parsed."""
-    found = await compute(partial(ranking.places, inquiry), files, "Parsing")
-    return sorted((place for places in found for place in places), key=lambda place: -place.score)
+async def best_places(inquiry: Inquiry, files: Sequence[Candidate], limit: int | None) -> list[Place]:
+    """Only the files that can have one of the first `limit` places are parsed."""
+    near = neighbours.AMONG_FILES
+    found = await compute(partial(ranking.places, inquiry), files[: limit and max(limit, near)], "Parsing")
+    lifted = await asyncio.to_thread(neighbours.lift, _in_order(*found[:near]))
+    return _in_order(lifted, *found[near:])
+
+
+def _in_order(*groups: Sequence[Place]) -> list[Place]:
+    return sorted((place for group in groups for place in group), key=lambda place: -place.score)
 
 
 async def _definers(workspace: Workspace, inquiry: Inquiry) -> list[File]:

@@ -9,10 +9,15 @@ from codeintel.query.languages import is_code, language_of
 _PLACE = re.compile(
     r"""(?:(?P<package>(?<![\w.$])(?:[a-z_]\w*+\.)++)[\w$]++\.[\w$<>]++\()?  # The JVM gives a package, and no folder.
     (?P<path>(?<![\w.@+~/\\-])[\w.@+~/\\-]++)
-    (?:(?:",\ line\ |:line\ |\ on\ line\ |\((?=\d+[,)])|\#L|:)(?P<line>\d{1,9})(?::\d+)?)?""",
+    (?:(?:"?,?\ (?:on\ |at\ )?line\ |:line\ |\((?=\d+[,)])|\#L|:)(?P<line>\d{1,9})(?::\d+)?)?""",
     re.VERBOSE,
 )
 _FRAME = re.compile(r'\s*+(?:at |from |File "|#\d+ |\S+:\d++(?::in | \+|\s*$)|[^\s(]++\(.*\)$)')
+_FUNCTION = re.compile(
+    r"""\s*+(?:(?:at|\#\d++)\ [^(]*?\b(\w++)\ ?\(  # The JVM, Node.js, .NET and gdb.
+    |File\ ".*,\ in\ (\w++)$)""",
+    re.VERBOSE,
+)
 _NOISE = re.compile(
     r"""Traceback\ \(most\ recent\ call\ last\)|Exception\ in\ thread\ \S+|goroutine\ \d+\ \[.*|[Ss]tack\ \w*trace:
     |\b0x[\da-f]{5,}|(?<=\+)0x[\da-f]+
@@ -27,6 +32,8 @@ class Pointer:
 
     path: str
     line: int | None
+    function: str = ""
+    """What a frame says that the line is in."""
 
 
 def take_apart(text: str) -> tuple[list[Pointer], str, str]:
@@ -40,7 +47,9 @@ def take_apart(text: str) -> tuple[list[Pointer], str, str]:
         if not (language_of(path) or (folder and title)):
             return match[0]
         line = int(match["line"]) if match["line"] else None
-        pointers.append(Pointer((match["package"] or "").replace(".", "/") + path, line))
+        frame = _FUNCTION.match(match.string) if line else None
+        function = frame[frame.lastindex or 0] if frame else ""
+        pointers.append(Pointer((match["package"] or "").replace(".", "/") + path, line, function))
         if line:
             return " "
         # `response.json` may as well be a name.

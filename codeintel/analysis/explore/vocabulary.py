@@ -74,6 +74,8 @@ class Vocabulary(dict[str, Likeness]):
 
     def _likeness(self, other: str, index: int) -> float:
         word, root = self._words[index], self._stems[index]
+        if word.isdigit():
+            return 0
         # They start alike: for six letters, or for all of the shorter one's stem.
         enough = max(4, min(6, len(root), len(stem(other))))
         is_related = len(other) >= enough and word.startswith(other[:enough])

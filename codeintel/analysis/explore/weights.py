@@ -70,6 +70,9 @@ REGION = REGION_FITTED | {
 AGAIN = -1.5
 """For each better finding in the same file."""
 
+NEIGHBOUR = 0.5
+"""For calling the best place, or being called by it. A less likely one gives less."""
+
 CONFIDENCE = {
     "share": 0.85,
     "lead": 0.65,
