@@ -1,6 +1,7 @@
 """Paths in a question, alone or in the stack traces of common runtimes."""
 
 import re
+from functools import partial
 
 import attrs
 
@@ -40,25 +41,28 @@ def take_apart(text: str) -> tuple[list[Pointer], str, str]:
     """The pointers, with a trace's innermost frame first; the rest of the frames; and all else that is said."""
     pointers: list[Pointer] = []
 
-    def take(match: re.Match[str]) -> str:
+    def take(function: str, match: re.Match[str]) -> str:
         path = match["path"].replace("\\", "/").rstrip(".")
         folder, _, name = path.rpartition("/")
         title = name.rpartition(".")[0]
         if not (language_of(path) or (folder and title)):
             return match[0]
         line = int(match["line"]) if match["line"] else None
-        frame = _FUNCTION.match(match.string) if line else None
-        function = frame[frame.lastindex or 0] if frame else ""
         pointers.append(Pointer((match["package"] or "").replace(".", "/") + path, line, function))
         if line:
             return " "
         # `response.json` may as well be a name.
         return title if title and (folder or is_code(path)) else match[0]
 
-    lines = [(line, _PLACE.sub(take, line)) for line in _NOISE.sub("", text).splitlines()]
+    lines = [(line, _PLACE.sub(partial(take, _function(line)), line)) for line in _NOISE.sub("", text).splitlines()]
     is_trace = any(pointer.line for pointer in pointers)
     frames, said = list[str](), list[str]()
     for line, rest in lines:
         (frames if is_trace and _FRAME.match(line) else said).append(rest.replace('File "', ""))
     is_python = re.search(r'(?m)^ *File "', text)
     return pointers[::-1] if is_python else pointers, "\n".join(frames), "\n".join(said)
+
+
+def _function(line: str) -> str:
+    frame = _FUNCTION.match(line)
+    return frame[frame.lastindex or 0] if frame else ""
