@@ -1,7 +1,7 @@
 async def test_a_question_in_plain_words_finds_its_definition(code):
     found = await code.explore("where does a ship get a free berth?", repo="harbor", path="harbor")
     assert [(one.path, one.line, one.end_line, one.symbol.qualname, one.reason) for one in found[:1]] == [
-        ("harbor/pool.py", 12, 16, "Pool.acquire", "text has ship, free, berths")
+        ("harbor/pool.py", 12, 16, "Pool.acquire", "text has ship, free, berths; seems to be called by dock")
     ]
 
 
