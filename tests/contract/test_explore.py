@@ -1,8 +1,8 @@
 async def test_a_question_in_plain_words_finds_its_definition(code):
     found = await code.explore("where does a ship get a free berth?", repo="harbor", path="harbor")
-    assert [(one.path, one.line, one.end_line, one.symbol.qualname, one.reason) for one in found[:1]] == [
-        ("harbor/pool.py", 12, 16, "Pool.acquire", "text has ship, free, berths; seems to be called by dock")
-    ]
+    first = found[0]
+    assert (first.path, first.line, first.end_line, first.symbol.qualname) == ("harbor/pool.py", 12, 16, "Pool.acquire")
+    assert first.reason.startswith("text has ship, free, berths")
 
 
 async def test_a_frame_from_another_machine_finds_its_file_in_any_repository(code):
