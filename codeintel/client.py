@@ -11,12 +11,10 @@ from codeintel import options as o
 from codeintel.analysis import (
     browsing,
     calls,
-    changes,
     compiling,
     context,
     dependencies,
     folders,
-    inheritance,
     paths,
     precision,
     reading,
@@ -46,6 +44,7 @@ from codeintel.query.paging import Page, check_limit
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, as_tuple, check_rev
 from codeintel.transport.patience import as_calls
+lazy from codeintel.analysis import changes, inheritance
 
 
 class Reviewer(Protocol):

@@ -97,6 +97,7 @@ async def measure(folder, rounds, seed):
                     by_command(folder, operation, arguments),
                     await by_tool(client, operation, arguments),
                 )
+                print(folder.name, operation.name, arguments, f"{row[0]:.2f} s", file=sys.stderr)
                 times.setdefault(operation.name, []).append(row)
     return times
 

@@ -12,6 +12,7 @@ from codeintel.analysis.matching import note_last_level
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.resolution.verdicts import Link
 from codeintel.analysis.source import Defined
+from codeintel.analysis.workspace import MOST_FILES
 from codeintel.backends.protocols import Backend
 from codeintel.model.changes import Affected, Impact
 from codeintel.model.code import FUNCTIONS, Certainty, Kind, Symbol
@@ -23,6 +24,8 @@ from codeintel.query.categories import Skipper, is_a
 from codeintel.query.scope import Scope
 from codeintel.transport.tasks import both
 
+_FURTHER_FILES = 300
+"""How many files are read for each step after the first. A few steps from a wide change, every file is in reach."""
 _VERDICTS = {Status.ADDED: "is new", Status.MODIFIED: "changed", Status.RENAMED: "was renamed or moved"}
 
 
@@ -71,8 +74,8 @@ class _Walk:
         gone, followed = self._bounded(self._gone), set(self._present)
         links, imports = await both(uses_left(self._found, gone, self._everything), imports_left(self._found, gone))
         frontier = self._present
-        for _ in range(depth):
-            links += await self._uses(frontier)
+        for step in range(depth):
+            links += await self._uses(frontier, _FURTHER_FILES if step else MOST_FILES)
             self._take(to_edges(links))
             # A guess is not followed, since each would multiply.
             sure = (link for link in links if link.certainty is not Certainty.NAME_ONLY)
@@ -95,9 +98,9 @@ class _Walk:
             if is_code and _is_test(symbol) and symbol.path not in listed:
                 self._reached[symbol] = _changed_test(symbol, status)
 
-    async def _uses(self, targets: Sequence[Defined]) -> list[Link]:
-        workspace = self._found.new
-        links = await callers_of(workspace, self._bounded(targets), self._everything) if targets else []
+    async def _uses(self, targets: Sequence[Defined], most_files: int) -> list[Link]:
+        workspace, targets = self._found.new, self._bounded(targets)
+        links = await callers_of(workspace, targets, self._everything, most_files, "Give a path.") if targets else []
         note_vague(workspace, links)
         note_last_level(workspace, links)
         return [link for link in links if not link.is_vague]

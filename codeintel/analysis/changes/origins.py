@@ -35,7 +35,7 @@ async def origin_of(source: Lineage, new: Version, diff: Diff) -> Defined | None
         defined = (Defined(old, d) for old in successors if old.try_parse() for d in old.parsed.definitions)
         by_version = {version_of(each): each for each in defined}
         alike = (by_version[version] for version in forerunners(new, by_version))
-        return next((old for old in alike if _is_gone(old, successors[old.source], new.symbol)), None)
+        return next((old for old in alike if _is_gone(old, successors[old.source], new)), None)
 
     return await asyncio.to_thread(find) if suspects else None
 
@@ -65,8 +65,10 @@ def _is_reworked(file: FileDiff, symbol: Symbol) -> bool:
     return True
 
 
-def _is_gone(old: Defined, now: Source | None, successor: Symbol) -> bool:
-    """Whether its file has fewer of its name than it had, not counting the successor."""
-    own = successor.path, successor.line
-    left = [v.text for v in (namesakes(now, old.symbol) if now else ()) if (v.symbol.path, v.symbol.line) != own]
-    return len(left) < len(namesakes(old.source, old.symbol)) and version_of(old).text not in left
+def _is_gone(old: Defined, now: Source | None, successor: Version) -> bool:
+    """Whether its file has fewer of its name than it had; or keeps the name, and less of it than the successor does."""
+    own, was = (successor.symbol.path, successor.symbol.line), version_of(old)
+    left = [v for v in (namesakes(now, old.symbol) if now else ()) if (v.symbol.path, v.symbol.line) != own]
+    if len(left) < len(namesakes(old.source, old.symbol)):
+        return all(was.text != other.text for other in left)
+    return all(was.likeness(other) < was.likeness(successor) for other in left)

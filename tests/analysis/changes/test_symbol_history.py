@@ -82,6 +82,13 @@ def test_a_move_within_its_file_is_told_and_passed(repo):
     assert story(repo.code, "load") == ["Move down", "Add"]
 
 
+def test_a_body_that_left_a_wrapper_behind_keeps_its_past(repo):
+    repo.commit("Add", {"a.py": load()})
+    repo.commit("Retry more", {"a.py": load(tries=4)})
+    repo.commit("Split", {"a.py": "def load(path):\n    return fetch(str(path))\n" + load("fetch", 4)})
+    assert story(repo.code, "fetch") == story(repo.code, "load") == ["Split", "Retry more", "Add"]
+
+
 def test_a_copy_or_a_replacement_is_new(repo):
     repo.commit("Add", {"a.py": load() + OTHER})
     repo.commit("Copy", {"a.py": load() + "def fresh(n):\n    print(n * 2)\n", "b.py": load("again")})
