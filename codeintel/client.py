@@ -55,8 +55,6 @@ class Reviewer(Protocol):
     ) -> Findings:
         """`filters` are the question's own, as keywords of `search`. Nothing outside them may be read or cited."""
 
-    async def aclose(self) -> None: ...
-
 
 @as_calls
 class Client:
@@ -80,8 +78,6 @@ class Client:
 
     async def aclose(self) -> None:
         await self.backend.aclose()
-        if self._reviewer:
-            await self._reviewer.aclose()
 
     @property
     def is_mixed(self) -> bool:

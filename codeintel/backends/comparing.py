@@ -1,7 +1,7 @@
 """A patch in git's format from two versions of a file, for sources that give only the versions."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -18,10 +18,10 @@ _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 Step = tuple[str, int, int, int, int]
 
 
-class _Shortest(SequenceMatcher[Hashable]):
+class _Shortest(SequenceMatcher[bytes]):
     """difflib's grouping into hunks, of a shortest edit: its own matching is neither shortest nor quick."""
 
-    def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
+    def __init__(self, old: Sequence[bytes], new: Sequence[bytes]) -> None:
         super().__init__(None, [], [])
         self.old, self.new = old, new
 
@@ -29,7 +29,7 @@ class _Shortest(SequenceMatcher[Hashable]):
         old, new = self.old, self.new
         start = _shared(old, new)
         end = _shared(old[start:][::-1], new[start:][::-1])
-        numbers: dict[Hashable, int] = {}
+        numbers: dict[bytes, int] = {}
         a, b = (
             [numbers.setdefault(line, len(numbers)) for line in side[start : len(side) - end]] for side in (old, new)
         )
@@ -109,7 +109,7 @@ def _hunks(old: list[bytes], new: list[bytes], shift: tuple[int, int] = (0, 0)) 
                 yield from (mark + line + b"\n\\ No newline at end of file\n" * (line[-1:] != b"\n") for line in lines)
 
 
-def _shared(old: Sequence[Hashable], new: Sequence[Hashable]) -> int:
+def _shared(old: Sequence[bytes], new: Sequence[bytes]) -> int:
     return next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 

@@ -53,6 +53,3 @@ class ModelStage:
         self._reviews = self._reviews or Reviews(self._models)
         is_promising = is_sure or confidence >= self._models.search_below
         return await self._reviews.review(code, question, found, filters, limit, answer, is_promising)
-
-    async def aclose(self) -> None:
-        """Each question closes its own connections."""

@@ -33,7 +33,7 @@ def is_minified(defined: Defined) -> bool:
 class _Shape:
     """A definition's heading, and its other lines that are indented no further. Between them may be any body.
 
-    Parsing every version would take ten times as long as git does to give them.
+    It spares parsing every version, which is the slowest way to find one.
     """
 
     symbol: Symbol
