@@ -21,13 +21,14 @@ from codeintel.analysis import (
     search,
     symbols,
 )
+from codeintel.analysis.aiming import Aim, id_of
 from codeintel.analysis.explore import Explorer
 from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.search import Stream
 from codeintel.analysis.shaping import Sieve
 from codeintel.analysis.workspace import Workspace
-from codeintel.backends.protocols import Backend, History, Refs, Stretches, Unordered, is_mixed, leaves
+from codeintel.backends.protocols import Backend, History, Refs, Stretches, Unordered, is_mixed
 from codeintel.model.changes import Changes, Impact
 from codeintel.model.code import Count, Entry, Excerpt, File, Hit, Located, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
@@ -42,7 +43,7 @@ from codeintel.query.categories import Skipper
 from codeintel.query.commits import CommitFilter
 from codeintel.query.paging import Page, check_limit
 from codeintel.query.pattern import Pattern
-from codeintel.query.scope import Scope, as_tuple, check_rev
+from codeintel.query.scope import Scope, as_tuple
 from codeintel.transport.patience import as_calls
 lazy from codeintel.analysis import changes, inheritance
 
@@ -62,6 +63,7 @@ class Client:
 
     def __init__(self, backend: Backend, reviewer: Reviewer | None = None) -> None:
         self.backend = backend
+        self._aim = Aim(backend)
         self._explorer = Explorer(backend)
         self._reviewer = reviewer
 
@@ -276,7 +278,7 @@ class Client:
 
     async def ls(self, path: o.AnyPath = None, *, repo: o.Repo = None, rev: o.Rev = None) -> Results[Entry]:
         """List what a folder holds."""
-        return await self.backend.entries(self._place(path, repo, rev))
+        return await self.backend.entries(self._aim.at_path(path, repo, rev))
 
     async def read(
         self,
@@ -289,22 +291,22 @@ class Client:
         rev: o.Rev = None,
     ) -> Excerpt:
         """Read a file, some of its lines, or a definition."""
-        path, workspace = self._workspace(path, repo, rev)
+        path, workspace = self._aim.at_code(path, repo, rev)
         return await reading.read(workspace, path, start, end, expand=expand)
 
     async def overview(self, path: o.AnyPath = None, *, repo: o.Repo = None, rev: o.Rev = None) -> Overview:
         """Take a first look at a file, a folder or the whole source."""
-        scope = self._place(path, repo, rev)
+        scope = self._aim.at_path(path, repo, rev)
         return await browsing.overview(Workspace(self.backend, scope), scope)
 
     async def guidance(self, path: o.AnyPath = None, *, repo: o.Repo = None, rev: o.Rev = None) -> Results[Excerpt]:
         """Read the AGENTS.md and CLAUDE.md files that apply to a path, nearest first."""
-        scope = self._place(path, repo, rev)
+        scope = self._aim.at_path(path, repo, rev)
         return await browsing.guidance(Workspace(self.backend, scope), scope)
 
     async def compile_info(self, path: o.FilePath, *, repo: o.Repo = None, rev: o.Rev = None) -> Results[CompileInfo]:
         """Show how a C or C++ file is compiled, by compile_commands.json."""
-        scope = self._place(path, repo, rev)
+        scope = self._aim.at_path(path, repo, rev)
         return await compiling.compile_info(Workspace(self.backend, scope), scope)
 
     # Symbols
@@ -318,7 +320,7 @@ class Client:
         rev: o.Rev = None,
     ) -> Results[Symbol]:
         """List a file's types and functions; or, if it has none, its variables."""
-        scope = self._place(path, repo, rev)
+        scope = self._aim.at_path(path, repo, rev)
         return await symbols.outline(Workspace(self.backend, scope), Name(path=scope.path), variables=variables)
 
     async def definitions(
@@ -338,7 +340,7 @@ class Client:
     ) -> Results[Symbol]:
         """Find where a name is defined. Prototypes are given only if there is no body."""
         scope = Scope.of(repo, rev, path, language, glob)
-        asked, workspace, narrowing = await self._about(name, defined_in, used_at, scope, skip)
+        asked, workspace, narrowing = await self._aim.at_name(name, defined_in, used_at, scope, skip)
         page = Page.of(limit, cursor, "definitions", asked, scope, narrowing.skipper.categories)
         found = await symbols.definitions(workspace, asked, narrowing)
         return page.cut(found, self.backend.name, workspace.gaps + narrowing.gaps)
@@ -360,7 +362,7 @@ class Client:
     ) -> Results[Hit]:
         """Find where a name is used in code, each with its certainty. Comments, strings and imports are left out."""
         scope = Scope.of(repo, rev, path, language, glob)
-        asked, workspace, narrowing = await self._about(name, defined_in, used_at, scope, skip)
+        asked, workspace, narrowing = await self._aim.at_name(name, defined_in, used_at, scope, skip)
         page = Page.of(limit, cursor, "references", asked, scope, narrowing.skipper.categories)
         found = await precision.references(workspace, asked, narrowing)
         return page.cut(found, self.backend.name, workspace.gaps + narrowing.gaps)
@@ -382,9 +384,8 @@ class Client:
 
         Of several definitions it takes the likeliest, and lists the others as rivals. The filters narrow the callers.
         """
-        asked, workspace, narrowing = await self._about(
-            name, defined_in, used_at, Scope.of(repo, rev, path, language, glob), skip
-        )
+        scope = Scope.of(repo, rev, path, language, glob)
+        asked, workspace, narrowing = await self._aim.at_name(name, defined_in, used_at, scope, skip)
         return await context.symbol_context(workspace, asked, narrowing)
 
     async def call_graph(
@@ -412,11 +413,11 @@ class Client:
         # Both ends are read at one revision, which either may bring.
         if isinstance(to, Located) and to.rev and not rev and not isinstance(used_at or name, Located):
             scope = attrs.evolve(scope, repo=to.repo, rev=to.rev)
-        asked, workspace, narrowing = await self._about(name, defined_in, used_at, scope, skip)
+        asked, workspace, narrowing = await self._aim.at_name(name, defined_in, used_at, scope, skip)
         if to is None:
             return await calls.call_graph(workspace, asked, direction, depth, narrowing, limit)
         if isinstance(to, Located):
-            to = attrs.evolve(to, rev=workspace.scope.rev, path=self._place(to, repo, rev).path)
+            to = attrs.evolve(to, rev=workspace.scope.rev, path=self._aim.at_path(to, repo, rev).path)
         return await paths.call_paths(workspace, asked, Name.of(to), depth, narrowing, limit or paths.LISTED)
 
     async def hierarchy(
@@ -437,7 +438,7 @@ class Client:
         """Find a type's subclasses and implementations, or a method's overrides; or what it extends or overrides."""
         calls.check_walk(direction, ("subtypes", "supertypes", "both"), depth)
         scope = Scope.of(repo, rev, path, language, glob)
-        asked, workspace, narrowing = await self._about(name, defined_in, used_at, scope, skip)
+        asked, workspace, narrowing = await self._aim.at_name(name, defined_in, used_at, scope, skip)
         return await inheritance.hierarchy(workspace, asked, direction, depth, narrowing)
 
     async def dependency_map(
@@ -454,7 +455,7 @@ class Client:
     ) -> DependencyMap:
         """Find which files a file imports, or which import it."""
         calls.check_walk(direction, ("uses", "used_by", "both"), depth)
-        scope = self._place(path, repo, rev)
+        scope = self._aim.at_path(path, repo, rev)
         narrowing = await Narrowing.of(self.backend, Scope.of(language=language, glob=glob), Skipper(skip))
         return await dependencies.dependency_map(Workspace(self.backend, scope), scope, direction, depth, narrowing)
 
@@ -495,7 +496,7 @@ class Client:
         cursor: o.Cursor = None,
     ) -> Annotated[Results[Commit], History]:
         """List commits, newest first. A file is followed through renames."""
-        scope, wanted = self._place(path, repo, rev), CommitFilter.of(message, author, changed, since, until)
+        scope, wanted = self._aim.at_path(path, repo, rev), CommitFilter.of(message, author, changed, since, until)
         page = Page.of(limit, cursor, scope, message, author, changed, since, until)
         # One more than the page holds tells whether there is another.
         found = await self._history.log(scope, wanted, page.start, page.stop and page.stop + 1)
@@ -512,7 +513,7 @@ class Client:
         rev: o.Rev = None,
     ) -> Annotated[Results[Blame], History]:
         """Give the commit that last changed each run of lines."""
-        path, workspace = self._workspace(path, repo, rev, History)
+        path, workspace = self._aim.at_code(path, repo, rev, History)
         return await reading.blame(workspace, self._history, path, start, end)
 
     async def diff(
@@ -524,8 +525,8 @@ class Client:
         repo: o.Repo = None,
     ) -> Annotated[Diff, History]:
         """Compare two revisions."""
-        scope = self._from(base, self._from(head, Scope.of(repo, head.id if isinstance(head, Commit) else head, path)))
-        return await self._history.diff(scope, _id_of(base))
+        scope = self._aim.at_home_of(head, Scope.of(repo, None if head is None else id_of(head), path))
+        return await self._history.diff(self._aim.at_home_of(base, scope), id_of(base))
 
     async def show(
         self,
@@ -535,8 +536,7 @@ class Client:
         repo: o.Repo = None,
     ) -> Annotated[Change, History]:
         """Give one commit, and what it changed."""
-        scope = Scope.of(repo, rev.id if isinstance(rev, Commit) else rev, path)
-        return await self._history.show(self._from(rev, scope))
+        return await self._history.show(self._aim.at_home_of(rev, Scope.of(repo, id_of(rev), path)))
 
     async def what_changed(
         self,
@@ -550,8 +550,10 @@ class Client:
         """List the commits and definitions that changed since a date or a base; by default, the uncommitted."""
         if since is not None and base is not None:
             raise QueryError("Give either since or base.")
-        start = CommitFilter.of(since=since).since if base is None else _id_of(base)
-        return await changes.what_changed(self.backend, self._from(base, self._place(path, repo, rev)), start)
+        start = CommitFilter.of(since=since).since if base is None else id_of(base)
+        return await changes.what_changed(
+            self.backend, self._aim.at_home_of(base, self._aim.at_path(path, repo, rev)), start
+        )
 
     async def symbol_history(
         self,
@@ -568,7 +570,7 @@ class Client:
 
         It is followed through renames, and from file to file.
         """
-        asked, workspace, _ = await self._about(name, defined_in, used_at, Scope.of(repo, rev), None)
+        asked, workspace, _ = await self._aim.at_name(name, defined_in, used_at, Scope.of(repo, rev), None)
         page = Page.of(limit, cursor, "symbol_history", asked, repo, rev)
         found = await changes.symbol_history(workspace, asked)
         return page.cut(found, self.backend.name, found.gaps)
@@ -587,12 +589,12 @@ class Client:
         With no base, the change is what is not committed; or, given a revision, that one commit.
         """
         calls.check_depth(depth)
-        scope = self._from(base, self._place(path, repo, rev))
+        scope = self._aim.at_home_of(base, self._aim.at_path(path, repo, rev))
         if base is None and scope.rev:
             own = (await self._history.show(scope)).diff
             scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
             return await changes.impact(self.backend, scope, own.base or datetime.fromtimestamp(0, UTC), depth)
-        return await changes.impact(self.backend, scope, None if base is None else _id_of(base), depth)
+        return await changes.impact(self.backend, scope, None if base is None else id_of(base), depth)
 
     async def refs(
         self, *, repo: o.Repo = None, limit: o.Limit = None, cursor: o.Cursor = None
@@ -614,7 +616,7 @@ class Client:
         cursor: o.Cursor = None,
     ) -> Annotated[Results[Contributor], History]:
         """List authors, with the most commits first."""
-        scope = self._place(path, repo, rev)
+        scope = self._aim.at_path(path, repo, rev)
         page = Page.of(limit, cursor, "contributors", scope, since, until)
         found = await self._history.contributors(scope, CommitFilter.of(since=since, until=until))
         return page.cut(found, self.backend.name, found.gaps)
@@ -628,46 +630,3 @@ class Client:
         if not isinstance(self.backend, History):
             raise Unsupported(f"{self.backend.name} has no history; a git checkout has.")
         return self.backend
-
-    def _place(self, path: str | Located | None, repo: str | None, rev: str | None) -> Scope:
-        """A value leads back to its own repository and, unless another is asked for, its revision."""
-        if not isinstance(path, Located):
-            return Scope.of(repo, rev, path)
-        return self._from(path, Scope.of(path.repo, rev or path.rev, path.path))
-
-    def _from(self, value: Located | Commit | str | None, scope: Scope) -> Scope:
-        if not isinstance(value, Located | Commit):
-            return scope
-        if value.origin not in {source.name for source in leaves(self.backend)}:
-            raise QueryError(f"That value is from the source {value.origin!r}, not {self.backend.name!r}.")
-        return attrs.evolve(scope, repo=value.repo, origin=value.origin)
-
-    def _workspace(
-        self, target: str | Located, repo: str | None, rev: str | None, needs: type = object
-    ) -> tuple[str | Located, Workspace]:
-        if isinstance(target, str):
-            return target, Workspace(self.backend, Scope.of(repo, rev), needs)
-        own = self._place(target, repo, rev)
-        # A revision belongs to one repository; current files may be used from any.
-        repo = own.repo if own.rev else repo
-        workspace = Workspace(
-            self.backend, Scope(repo, own.rev, origin=own.origin if repo in (None, own.repo) else None)
-        )
-        return attrs.evolve(target, rev=own.rev, path=own.path), workspace
-
-    async def _about(
-        self, name: str | Located, defined_in: str | None, used_at: o.UsedAt, scope: Scope, skip: o.Skip
-    ) -> tuple[Name, Workspace, Narrowing]:
-        if defined_in and used_at:
-            raise QueryError("Give either defined_in or used_at.")
-        place, workspace = self._workspace(used_at or name, scope.repo, scope.rev)
-        asked, skipper = Name.used(name, place) if used_at else Name.of(place, defined_in), Skipper(skip)
-        return (
-            asked,
-            workspace,
-            await Narrowing.of(self.backend, attrs.evolve(scope, rev=workspace.scope.rev), skipper),
-        )
-
-
-def _id_of(rev: str | Commit) -> str:
-    return rev.id if isinstance(rev, Commit) else check_rev(rev)

@@ -63,7 +63,6 @@ class ConfigError(Error):
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence to append to an error, naming what `word` may have meant; or nothing."""
-
     spellings = {name.casefold(): name for name in known}
     near = get_close_matches(word.casefold(), spellings)
     return f" Did you mean {' or '.join(spellings[name] for name in near)}?" if near else ""

@@ -14,7 +14,6 @@ from codeintel.model.errors import QueryError
 
 @cache
 def _converter() -> Converter:
-
     def is_value(kind: Any) -> bool:
         return attrs.has(get_origin(kind) or kind)
 
@@ -36,10 +35,9 @@ def to_json(value: object) -> str:
 
 def from_json[T](text: str | bytes, kind: type[T]) -> T:
     """The value that `to_json` wrote. `kind` is its type, such as `Results[Hit]`."""
-
     try:
         data = json.loads(text)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise QueryError(f"Not JSON: {error}") from error
     if not isinstance(data, dict):
         raise QueryError(f"Not the JSON of a {kind.__name__}: it is not an object.")

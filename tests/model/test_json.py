@@ -6,7 +6,20 @@ from codeintel import Ambiguous, Hit, QueryError, Results, Span, from_json
 
 
 @pytest.mark.parametrize("kind", [Span, Results[Hit]])
-@pytest.mark.parametrize("text", ["", "{", b"\xff", "null", "7", "[]", '{"items": [{}]}', '{"start": 2, "items": 1}'])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "{",
+        b"\xff",
+        "null",
+        "7",
+        "[]",
+        pytest.param("[" * 10**6, id="deep"),
+        '{"items": [{}]}',
+        '{"start": 2, "items": 1}',
+    ],
+)
 def test_what_is_not_a_value_is_refused(text, kind):
     with pytest.raises(QueryError, match="JSON"):
         from_json(text, kind)
