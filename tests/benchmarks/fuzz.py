@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import os
 import random
 import tempfile
 import time
@@ -15,10 +16,15 @@ from tests.fuzzing.targets import TARGETS, Ground, cursors, names, searches
 SLOW = 5
 
 
+def cpu_time():
+    """With that of rg and git, so that a busy machine tries as many inputs as a quiet one."""
+    return sum(os.times()[:4])
+
+
 def fuzz(target, ground, seeds, seconds):
     """How many inputs it took and refused, and each place that failed."""
-    tried, refused, failures, end = 0, 0, set(), time.monotonic() + seconds
-    for seed in itertools.takewhile(lambda _: time.monotonic() < end, seeds):
+    tried, refused, failures, end = 0, 0, set(), cpu_time() + seconds
+    for seed in itertools.takewhile(lambda _: cpu_time() < end, seeds):
         tried, started = tried + 1, time.process_time()
         try:
             target(random.Random(seed), ground)
@@ -44,7 +50,7 @@ def main():
         "--source", help="a server of the fixture, to fuzz searches, cursors and names on in place of those"
     )
     parser.add_argument("--code", type=Path, help="a folder of source files to damage, beside the tests' own")
-    parser.add_argument("--seconds", type=float, default=120, help="for each target")
+    parser.add_argument("--seconds", type=float, default=120, help="of CPU time, for each target")
     parser.add_argument("--seed", type=int, default=0, help="of the first input; each next one has one more")
     given = parser.parse_args()
     targets = [searches, cursors, names] if given.source else [TARGETS[name] for name in given.targets or TARGETS]
