@@ -29,9 +29,19 @@ _REASONS: dict[type[Exception], str] = {
     exceptions.ModelRateLimitError: "it limits the rate of requests",
     exceptions.ModelNotFoundError: "it has no such model",
     exceptions.ModelContextWindowExceededError: "its context is too short",
+    exceptions.ContentFilterError: "it declined the question",
+    exceptions.OutputTokenLimitExceeded: "it ran out of tokens before it wrote anything",
+    exceptions.ModelTimeoutError: "it did not reply in time",
     exceptions.ModelConnectionError: "it could not be reached",
     exceptions.ModelHTTPError: "it gave an error",
 }
+_PASSING = (
+    ConfigError,
+    exceptions.ContentFilterError,
+    exceptions.ModelContextWindowExceededError,
+    exceptions.OutputTokenLimitExceeded,
+)
+"""These start no rest: a key that is put in place works at once, and another question may fare better."""
 
 
 class Stopped(Exception):
@@ -79,34 +89,47 @@ class Failover:
             if (rest := choice.rests_until - monotonic()) > 0:
                 self.pass_over(f"{choice.trouble}, so it rests for {rest:.0f} s more")
                 continue
-            # llama.cpp ignores a demand for one tool, so the others are taken away. That costs a cached prompt.
-            is_bare = settings.get("tool_choice") == "none" and choice.provider.kind == "openai-compatible"
-            tools = replace(offered, function_tools=[]) if is_bare else offered
             try:
-                if not self._model:
-                    self._model, http = await asyncio.to_thread(open_model, choice.provider, choice.name)
-                    self._closing.push_async_callback(http.aclose)
-                async with asyncio.timeout(choice.provider.timeout):
-                    # An Agent would print a banner, and ask its maker's server for the latest version.
-                    reply = await model_request(
-                        self._model, messages, model_settings=settings, model_request_parameters=tools, instrument=False
-                    )
-                if not reply.parts:
-                    raise exceptions.UnexpectedModelBehavior("The reply is empty.")
-                return reply
+                return _checked(await self._request(messages, offered, settings))
             except Exception as error:  # A reply of the wrong shape makes an SDK raise errors of any kind.
                 choice.trouble = _reason(error)
-                # A shorter question may still fit, and a key that is put in place works at once.
-                if not isinstance(error, exceptions.ModelContextWindowExceededError | ConfigError):
+                if not isinstance(error, _PASSING):
                     asked = min(getattr(error, "retry_after", None) or 0, _LONGEST_REST)
                     choice.rests_until = monotonic() + max(self._cooldown, asked)
                 self.pass_over(choice.trouble)
         raise Stopped(GapKind.UNAVAILABLE, "No model could answer.")
 
+    async def _request(
+        self, messages: Sequence[ModelMessage], offered: ModelRequestParameters, settings: ModelSettings
+    ) -> ModelResponse:
+        provider = self.current.provider
+        if not self._model:
+            self._model, http = await asyncio.to_thread(open_model, provider, self.current.name)
+            self._closing.push_async_callback(http.aclose)
+        # llama.cpp ignores a demand for one tool, so the others are taken away. That costs a cached prompt.
+        if settings.get("tool_choice") == "none" and provider.kind == "openai-compatible":
+            offered = replace(offered, function_tools=[])
+        async with asyncio.timeout(provider.timeout):
+            # An Agent would print a banner, and ask its maker's server for the latest version.
+            return await model_request(
+                self._model, messages, model_settings=settings, model_request_parameters=offered, instrument=False
+            )
+
     def pass_over(self, reason: str) -> None:
         """Leave the current model out of the rest of this question."""
         self.failures.append(f"{self._left.pop(0)}: {reason.removesuffix('.')}.")
         self._model = None
+
+
+def _checked(reply: ModelResponse) -> ModelResponse:
+    """An Agent would raise these, and a direct request does not."""
+    if reply.finish_reason == "content_filter":
+        raise exceptions.ContentFilterError("The model declined.")
+    if reply.finish_reason == "length" and not (reply.text or reply.tool_calls):
+        raise exceptions.OutputTokenLimitExceeded("The model only thought.")
+    if not reply.parts:
+        raise exceptions.UnexpectedModelBehavior("The reply is empty.")
+    return reply
 
 
 def _reason(error: Exception) -> str:

@@ -9,7 +9,7 @@ from pydantic_ai.profiles.openai import OpenAIModelProfile
 lazy from anthropic import AsyncAnthropic
 lazy from google import genai
 lazy from openai import AsyncOpenAI
-lazy from pydantic_ai.models.anthropic import AnthropicModel
+lazy from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
 lazy from pydantic_ai.models.google import GoogleModel
 lazy from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
 lazy from pydantic_ai.providers.anthropic import AnthropicProvider
@@ -49,7 +49,8 @@ def open_model(provider: Provider, name: str) -> tuple[Model, httpx2.AsyncClient
     )
     if provider.kind == "anthropic":
         claude = AsyncAnthropic(api_key=_NO_KEY, base_url=url, http_client=http, max_retries=0, open_telemetry=False)
-        return AnthropicModel(name, provider=AnthropicProvider(anthropic_client=claude), profile=_QUIET), http
+        anthropic = AnthropicProvider(anthropic_client=claude)
+        return AnthropicModel(name, provider=anthropic, profile=_QUIET, settings=_claude_settings(name)), http
     if provider.kind == "gemini":
         options = genai.types.HttpOptions(base_url=url, api_version="v1beta", httpx_async_client=http)
         plain = genai.client.DebugConfig(client_mode=None)
@@ -64,6 +65,13 @@ def open_model(provider: Provider, name: str) -> tuple[Model, httpx2.AsyncClient
     older = OpenAIModelProfile(openai_chat_supports_max_completion_tokens=False)
     server = OpenAICompatibleProvider(provider.kind, openai_client=sdk)
     return OpenAIChatModel(name, provider=server, profile=older), http
+
+
+def _claude_settings(name: str) -> AnthropicModelSettings:
+    """A last turn has fewer tools, and newer models refuse their own thinking back once the tools have changed."""
+    if not (AnthropicProvider.model_profile(name) or {}).get("anthropic_binds_thinking_blocks"):
+        return {}
+    return {"anthropic_thinking": {"type": "adaptive", "block_binding": {"prefix_mismatch_behavior": "drop_block"}}}
 
 
 def _signer(provider: Provider) -> Callable[[httpx2.Request], Awaitable[None]]:

@@ -1,13 +1,15 @@
 """Each maker's real SDK, against stand-in servers."""
 
 import asyncio
+import json
 import logging
 
 import pytest
 
 from tests.fixture.standin import page, reply
-from tests.llm.standins import AGAIN, KEY, KINDS, PAUSE, QUESTION, SEND, call, failure, finish, places, said
+from tests.llm.standins import AGAIN, KEY, KINDS, PAUSE, QUESTION, SEND, call, failure, finish, places, said, spoken
 
+THOUGHT = {"type": "thinking", "thinking": "Hm.", "signature": "s"}
 each_kind = pytest.mark.parametrize("kind", KINDS)
 
 
@@ -121,3 +123,44 @@ async def test_openai_is_asked_to_keep_nothing_and_a_retired_model_prints_no_war
         model = await serve(finish(AGAIN), kind=kind)
         assert said(await client(model.provider(name)).explore(QUESTION)) == ""
     assert model.body(0)["store"] is False
+
+
+@pytest.mark.parametrize(("name", "binds"), [("claude-haiku-5-5", True), ("claude-haiku-4-5", False)])
+async def test_claude_takes_its_last_turn_though_its_thinking_was_bound_to_more_tools(client, serve, name, binds):
+    def last():
+        """It refuses as pydantic-ai says that Anthropic does."""
+        first, second = model.body(0), model.body(-1)
+        if not binds or first["tools"] == second["tools"] or "block_binding" in second.get("thinking", {}):
+            return finish(PAUSE)
+        error = {"type": "invalid_request_error", "message": "The block is bound to a different conversation."}
+        return reply(json.dumps({"type": "error", "error": error}), 400, "application/json")
+
+    model = await serve(call("read", path="src/backoff.py"), last, kind="anthropic")
+    found = await client(model.provider(name)).explore(QUESTION)
+    assert (places(found)[0], said(found), len(model.requests)) == (PAUSE, "", 2)
+    assert ("thinking" in model.body(1), "anthropic-beta" in model.requests[1].headers) == (binds, binds)
+
+
+@pytest.mark.parametrize(
+    ("kind", "ending", "words"),
+    [
+        ("anthropic", {"content": [], "stop_reason": "refusal"}, "declined"),
+        ("anthropic", {"stop_reason": "refusal"}, "declined"),
+        ("anthropic", {"content": [THOUGHT], "stop_reason": "max_tokens"}, "ran out of tokens"),
+        ("gemini", {"candidates": None, "promptFeedback": {"blockReason": "SAFETY"}}, "declined"),
+        ("gemini", {"candidates": [{"finishReason": "MAX_TOKENS"}]}, "ran out of tokens"),
+        (
+            "openai",
+            {"output": [], "status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}},
+            "ran out of tokens",
+        ),
+    ],
+)
+async def test_a_model_that_gives_up_on_one_question_is_asked_the_next(client, serve, kind, ending, words):
+    def ended():
+        return reply(json.dumps(spoken(model.requests[0], "No.", 100) | ending), kind="application/json")
+
+    model = await serve(ended, finish(AGAIN), kind=kind)
+    code = client(model)
+    assert words in said(await code.explore(QUESTION))
+    assert (said(await code.explore(QUESTION)), len(model.requests)) == ("", 2)
