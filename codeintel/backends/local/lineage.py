@@ -33,7 +33,7 @@ async def steps(owned: Owned, rev: str | None) -> AsyncGenerator[Results[Step]]:
     """git walks on while the caller works."""
     git = owned.git
     # Without --remove-empty, git would search all that came before the file for an earlier one of its name.
-    command = ("log", "--parents", "--remove-empty", "--format=%H %P", rev or "HEAD", *git.limited_to(owned.path))
+    command = ("rev-list", "--parents", "--remove-empty", rev or "HEAD", *git.limited_to(owned.path))
     with git.start(*command, env={"GIT_FLUSH": "1"}) as child:
         head = await (git.resolve(rev) if rev else git.find("HEAD"))
         if head is None:
