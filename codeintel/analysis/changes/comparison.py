@@ -1,18 +1,16 @@
 """A stretch of history, as the definitions that differ between its two ends."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 
 import attrs
 
 from codeintel.analysis.changes.pieces import Difference, Reported, differences, reported, with_renames
 from codeintel.analysis.workspace import Workspace
-from codeintel.backends.protocols import Backend, Stretches
+from codeintel.backends.protocols import Backend, Stretch
 from codeintel.model.changes import SymbolChange
 from codeintel.model.code import Kind, Symbol
-from codeintel.model.errors import Unsupported
-from codeintel.model.history import Commit, Diff, FileDiff, Status
+from codeintel.model.history import Diff, FileDiff, Status
 from codeintel.model.results import Gap
 from codeintel.query.scope import Scope
 from codeintel.syntax.languages import rules_for
@@ -22,8 +20,6 @@ from codeintel.transport.tasks import both, compute
 @attrs.frozen
 class Comparison:
     diff: Diff
-    commits: Sequence[Commit]
-    edited: Mapping[str, Mapping[str, Sequence[str]]]
     old: Workspace
     new: Workspace
     changes: Sequence[Reported]
@@ -33,12 +29,10 @@ class Comparison:
         return [*self.diff.gaps, *self.old.gaps, *self.new.gaps]
 
 
-async def compare(backend: Backend, scope: Scope, start: str | datetime | None) -> Comparison:
-    if not isinstance(backend, Stretches):
-        raise Unsupported(f"{backend.name} has no history; a git checkout has.")
-    stretch = await backend.stretch(scope, start)
+async def compare(backend: Backend, stretch: Stretch, rev: str | None) -> Comparison:
+    """`rev` is the stretch's end, as it was asked for."""
     diff, home = stretch.diff, (stretch.diff.origin, stretch.diff.repo)
-    old, new = (Workspace(backend, Scope(diff.repo, rev, origin=diff.origin)) for rev in (diff.base, scope.rev))
+    old, new = (Workspace(backend, Scope(diff.repo, end, origin=diff.origin)) for end in (diff.base, rev))
     code = (new.file(home, file.path) for file in diff.files if not file.binary and rules_for(file.path))
     paths = {file.path for file in new.within_bound(code, "of code changed", remedy="Give a path.")}
     files = [file for file in diff.files if file.path in paths]
@@ -68,4 +62,4 @@ async def compare(backend: Backend, scope: Scope, start: str | datetime | None) 
     changes = await asyncio.to_thread(lambda: reported(with_renames([d for each in by_path.values() for d in each])))
     changes += [whole(file) for file in diff.files if not by_path.get(file.path)]
     changes.sort(key=lambda each: each.change.symbol.path)
-    return Comparison(diff, stretch.commits, stretch.edited, old, new, changes)
+    return Comparison(diff, old, new, changes)

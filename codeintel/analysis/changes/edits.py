@@ -85,7 +85,8 @@ class Walk:
     def _take(self, step: Step) -> bool:
         new = self._find(step.id)
         if step.parents is None:
-            self._unlinked += [(step.id, new)] * (step.id not in self._unread)
+            if step.id not in self._unread:
+                self._unlinked.append((step.id, new))
             return len(self._unlinked) > _PATIENCE and not any(found for _, found in self._unlinked[-_PATIENCE:])
         self._awaited.discard(step.id)
         self._passed.add(step.id)

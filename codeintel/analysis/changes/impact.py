@@ -7,6 +7,7 @@ from codeintel.analysis.calls import WIDEST, note_vague, to_edges
 from codeintel.analysis.changes.comparison import Comparison, compare
 from codeintel.analysis.changes.leftovers import imports_left, uses_left
 from codeintel.analysis.changes.pieces import Difference
+from codeintel.analysis.changes.sources import with_stretches
 from codeintel.analysis.indirect import callers_of
 from codeintel.analysis.matching import note_last_level
 from codeintel.analysis.narrowing import Narrowing
@@ -22,7 +23,6 @@ from codeintel.model.history import Status
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.categories import Skipper, is_a
 from codeintel.query.scope import Scope
-from codeintel.transport.tasks import both
 
 _FURTHER_FILES = 300
 """How many files are read for each step after the first. A few steps from a wide change, every file is in reach."""
@@ -30,7 +30,7 @@ _VERDICTS = {Status.ADDED: "is new", Status.MODIFIED: "changed", Status.RENAMED:
 
 
 async def impact(backend: Backend, scope: Scope, start: str | datetime | None, depth: int) -> Impact:
-    found = await compare(backend, scope, start)
+    found = await compare(backend, await with_stretches(backend).stretch(scope, start), scope.rev)
     affected = await _Walk(found).run(depth)
     changed, diff = tuple(each.change for each in found.changes), found.diff
     callers = tuple(each for each in affected if not _is_test(each.symbol))
@@ -72,7 +72,8 @@ class _Walk:
 
     async def run(self, depth: int) -> list[Affected]:
         gone, followed = self._bounded(self._gone), set(self._present)
-        links, imports = await both(uses_left(self._found, gone, self._everything), imports_left(self._found, gone))
+        # In turn, so that one search for the names serves both.
+        links, imports = await uses_left(self._found, gone, self._everything), await imports_left(self._found, gone)
         frontier = self._present
         for step in range(depth):
             links += await self._uses(frontier, _FURTHER_FILES if step else MOST_FILES)

@@ -8,18 +8,18 @@ from itertools import batched
 
 import attrs
 
-from codeintel.analysis.changes.comparison import Comparison, compare
+from codeintel.analysis.changes.comparison import compare
 from codeintel.analysis.changes.pieces import Difference, Key, Reported, differences, with_renames
-from codeintel.analysis.changes.sources import lineages_of
+from codeintel.analysis.changes.sources import lineages_of, with_stretches
 from codeintel.analysis.source import Source
-from codeintel.backends.protocols import Backend, Document, Lineage
+from codeintel.backends.protocols import Backend, Document, Lineage, Stretch
 from codeintel.model.changes import Changes, SymbolChange
 from codeintel.model.code import File
 from codeintel.model.errors import Error, NotFound, counted
-from codeintel.model.history import Status
+from codeintel.model.history import Diff, Status
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.scope import Scope
-from codeintel.transport.tasks import compute
+from codeintel.transport.tasks import both, compute
 
 MOST_EDITS = 1000
 """How many times a file is read before and after a commit, to tell which of its definitions that changed."""
@@ -47,7 +47,7 @@ class _Trails[N, V]:
         self._aliases: dict[N, set[N]] = defaultdict(set)
         self._events: dict[N, list[V]] = defaultdict(list)
 
-    def add(self, names: Sequence[N], *events: V) -> None:
+    def add(self, names: Sequence[N], events: Sequence[V] = ()) -> None:
         for name in names:
             self._aliases[name].update(names)
         self._events[names[0]] += events
@@ -62,11 +62,12 @@ class _Trails[N, V]:
 
 
 async def what_changed(backend: Backend, scope: Scope, start: str | datetime | None) -> Changes:
-    found = await compare(backend, scope, start)
-    source = lineages_of(backend, found.diff.origin)[0]
+    stretch = await with_stretches(backend).stretch(scope, start)
+    source = lineages_of(backend, stretch.diff.origin)[0]
+    found, uncommitted = await both(compare(backend, stretch, scope.rev), _uncommitted(source, stretch, scope))
     files: _Trails[str, _Edit] = _Trails()
-    for edit in [*_committed(found), *await _uncommitted(source, found, scope)]:
-        files.add([file.path for file in (edit.new, *edit.olds)], edit)
+    for edit in [*_committed(stretch), *uncommitted]:
+        files.add([file.path for file in (edit.new, *edit.olds)], [edit])
     for file in found.diff.files:
         files.add([file.path, file.old_path or file.path])
 
@@ -75,7 +76,7 @@ async def what_changed(backend: Backend, scope: Scope, start: str | datetime | N
         edits = files.of(paths)
         return edits, {edit.commit for edit in edits}
 
-    order = {commit: at for at, commit in enumerate([_UNCOMMITTED, *(commit.id for commit in found.commits)])}
+    order = {commit: at for at, commit in enumerate([_UNCOMMITTED, *(commit.id for commit in stretch.commits)])}
     # Where a file changed once, that is what changed each of its definitions.
     parsed = map(edits_of, {_paths(each.change) for each in found.changes if each.differences})
     unsure = {edit for edits, ids in parsed if len(ids) > 1 for edit in edits}
@@ -94,39 +95,40 @@ async def what_changed(backend: Backend, scope: Scope, start: str | datetime | N
     if left := len(unsure) - read:
         message = f"{counted(left, 'edit')} of files went unread, so some definitions list only some of their commits."
         gaps.append(Gap(GapKind.LIMIT, source.name, message, "Give a path, or start nearer."))
-    return Changes(tuple(found.commits), tuple(map(credited, found.changes)), found.diff, gaps)
+    return Changes(tuple(stretch.commits), tuple(map(credited, found.changes)), found.diff, gaps)
 
 
 def _paths(change: SymbolChange) -> frozenset[str]:
     return frozenset([change.symbol.path, (change.old or change.symbol).path])
 
 
-def _file(found: Comparison, rev: str | None, path: str) -> File:
-    return File(found.diff.origin, found.diff.repo, rev, path, None)
+def _file(diff: Diff, rev: str | None, path: str) -> File:
+    return File(diff.origin, diff.repo, rev, path, None)
 
 
-def _committed(found: Comparison) -> Iterable[_Edit]:
+def _committed(stretch: Stretch) -> Iterable[_Edit]:
+    diff = stretch.diff
     last: dict[str, str] = {}
     """The commit that last changed each file, which stands in for a parent that is not known."""
-    for commit in reversed(found.commits):
-        for path, olds in found.edited.get(commit.id, {}).items():
-            parents: Sequence[str | None] = (
-                [last.get(path, found.diff.base)] if commit.parents is None else commit.parents
-            )
-            before = tuple(_file(found, rev, old) for rev, old in zip(parents, olds, strict=False) if rev)
-            yield _Edit(commit.id, _file(found, commit.id, path), before)
+    for commit in reversed(stretch.commits):
+        for path, olds in stretch.edited.get(commit.id, {}).items():
+            parents: Sequence[str | None] = [last.get(path, diff.base)] if commit.parents is None else commit.parents
+            before = tuple(_file(diff, rev, old) for rev, old in zip(parents, olds, strict=False) if rev)
+            yield _Edit(commit.id, _file(diff, commit.id, path), before)
             last[path] = commit.id
 
 
-async def _uncommitted(source: Lineage, found: Comparison, scope: Scope) -> list[_Edit]:
+async def _uncommitted(source: Lineage, stretch: Stretch, scope: Scope) -> list[_Edit]:
     if source.is_remote or scope.rev:
         return []
-    diff = (await source.stretch(attrs.evolve(scope, repo=found.diff.repo), None)).diff if found.commits else found.diff
+    if stretch.commits:
+        stretch = await source.stretch(attrs.evolve(scope, repo=stretch.diff.repo), None)
+    diff = stretch.diff
     return [
         _Edit(
             _UNCOMMITTED,
-            _file(found, None, file.path),
-            (_file(found, diff.base, file.old_path),) if file.old_path else (),
+            _file(diff, None, file.path),
+            (_file(diff, diff.base, file.old_path),) if file.old_path else (),
         )
         for file in diff.files
     ]
@@ -161,5 +163,5 @@ async def _follow(source: Lineage, edits: Sequence[_Edit]) -> tuple[_Trails[_Nam
             touched = set.intersection(*({_names(d)[0] for d in side} for side in found))
             edited = touched.intersection(*({_names(d)[0] for d in side if d.is_edit} for side in found))
             for names in (_names(difference) for side in found for difference in side):
-                pieces.add(names, *[(edit.commit, names[0] in edited)] * (names[0] in touched))
+                pieces.add(names, [(edit.commit, names[0] in edited)] if names[0] in touched else [])
     return pieces, count

@@ -1,6 +1,6 @@
 """Which sources are asked about the past."""
 
-from codeintel.backends.protocols import Backend, Lineage, is_mixed, leaves
+from codeintel.backends.protocols import Backend, Lineage, Stretches, is_mixed, leaves
 from codeintel.model.errors import Unsupported
 
 
@@ -9,4 +9,14 @@ def lineages_of(backend: Backend, origin: str) -> list[Lineage]:
     able = sorted((leaf for leaf in leaves(backend) if isinstance(leaf, Lineage)), key=lambda leaf: leaf.name != origin)
     if found := [leaf for leaf in able if leaf.name == origin or not is_mixed(backend)]:
         return found
-    raise Unsupported(f"{origin} has no history; a git checkout has.")
+    raise _no_history(origin)
+
+
+def with_stretches(backend: Backend) -> Stretches:
+    if isinstance(backend, Stretches):
+        return backend
+    raise _no_history(backend.name)
+
+
+def _no_history(origin: str) -> Unsupported:
+    return Unsupported(f"{origin} has no history; a git checkout has.")

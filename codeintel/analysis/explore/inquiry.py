@@ -20,7 +20,9 @@ _SHORTEST = 3
 def sought(question: Question) -> list[Spellings]:
     """What to survey: the question's words, and its names and quotes as they are."""
     found = [*map(_of_word, question.words), *map(_of_text, _exact(question))]
-    return [each for each in dict.fromkeys(found) if each] or [frozenset(question.words)] * bool(question.words)
+    if long_enough := [each for each in dict.fromkeys(found) if each]:
+        return long_enough
+    return [frozenset(question.words)] if question.words else []
 
 
 class Inquiry:
@@ -90,7 +92,7 @@ def _of_word(word: str) -> Spellings:
 def _of_text(text: str) -> Spellings:
     # Python lowers a dotted capital I to two characters, which no engine matches with it.
     piece = max(text.lower().split("i\N{COMBINING DOT ABOVE}"), key=len)
-    return frozenset([piece] * (len(piece) >= _SHORTEST or not piece.isascii()))
+    return frozenset([piece] if len(piece) >= _SHORTEST or not piece.isascii() else [])
 
 
 def _rarity(holders: float, files: int) -> float:
