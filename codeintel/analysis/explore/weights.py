@@ -68,7 +68,7 @@ REGION = REGION_FITTED | {
 }
 
 AGAIN = -1.5
-"""For each better finding in the same file."""
+"""For the second finding in a file, and again each time that their number doubles."""
 
 NEIGHBOUR = 0.5
 """For calling the best place, or being called by it. A less likely one gives less."""
