@@ -1,5 +1,6 @@
 """An answer for a model: within a size, cut between items, and saying how to go on."""
 
+import json
 import re
 import zlib
 from bisect import bisect_left
@@ -13,7 +14,7 @@ from codeintel.model.errors import QueryError, Unsupported, counted, some
 from codeintel.model.history import Change, Diff
 from codeintel.model.reports import SymbolContext
 from codeintel.model.results import NEXT_PAGE, WITHIN_PAGE, Answer, Gap, GapKind, Results
-from codeintel.model.serial import to_json
+from codeintel.model.serial import to_data, to_json
 from codeintel.render import compact, folding
 from codeintel.render.parts import Parts, clipped, parts_of
 from codeintel.render.style import Style
@@ -138,7 +139,7 @@ class _Writer:
             value = attrs.evolve(value, gaps=gaps)
         value = self.noted(value)
         lines, size = [], -1
-        for line in [to_json(value)] if self.json else compact.lines(value, self.style):
+        for line in [_dense(value)] if self.json else compact.lines(value, self.style):
             lines.append(line)
             if (size := size + len(line.encode()) + 1) > room:
                 return None
@@ -214,6 +215,10 @@ def _mark(answer: object, index: int) -> int:
     """Tells whether a cursor's place still lies between the same two items."""
     items = parts_of(answer).items
     return zlib.crc32(ascii(to_json([len(items), *items[max(index - 1, 0) : index + 1]])).encode()) % 1_000_000
+
+
+def _dense(value: object) -> str:
+    return json.dumps(to_data(value), ensure_ascii=False, separators=(",", ":"))
 
 
 def _repeat(cursor: str) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
-from codeintel.model.code import Certainty, Kind, Symbol
+from codeintel.model.code import Kind, Symbol
 from codeintel.model.errors import some
 from codeintel.model.history import Status
-from codeintel.render import graphs, history
+from codeintel.render import history, wording
 from codeintel.render.style import Style
 
 _MOST_NAMED = 8
@@ -30,7 +30,7 @@ def symbols(found: Sequence[SymbolChange], style: Style) -> Iterator[str]:
         for change in others if is_of_file else (first, *others):
             symbol = change.symbol
             name = f"{style.paint('name', symbol.qualname)}:{style.paint('line', str(symbol.line))}"
-            yield "  " + " ".join(_facts(change, "(top level)" if symbol.kind is Kind.FILE else name, style))
+            yield "  " + " ".join(_facts(change, wording.TOP_LEVEL if symbol.kind is Kind.FILE else name, style))
 
 
 def _facts(change: SymbolChange, name: str, style: Style, *, sized: bool = True) -> Iterator[str]:
@@ -40,7 +40,7 @@ def _facts(change: SymbolChange, name: str, style: Style, *, sized: bool = True)
         yield style.text(f"(was {' in '.join(was)})")
     if sized:
         yield f"{style.paint('added', f'+{change.added}')} {style.paint('removed', f'-{change.removed}')}"
-    if ids := [*["uncommitted"] * change.uncommitted, *(commit[: history.ID] for commit in change.commits)]:
+    if ids := wording.ids(change):
         yield style.paint("commit", some(ids))
 
 
@@ -61,11 +61,11 @@ def changes(found: Changes, style: Style) -> Iterator[str]:
 
 def impact(found: Impact, style: Style) -> Iterator[str]:
     def section(title: str, affected: Sequence[Affected]) -> Iterator[str]:
-        guesses = [] if style.guesses else [each for each in affected if each.certainty is Certainty.NAME_ONLY]
-        yield f"{title}:{'' if affected else f' none {graphs.absent(found)}'}"
-        for each in (each for each in affected if style.guesses or each.certainty is not Certainty.NAME_ONLY):
+        shown, guesses = wording.guesses_apart(affected, listed=style.guesses)
+        yield f"{title}:{'' if affected else f' none {wording.absent(found)}'}"
+        for each in shown:
             symbol = each.symbol
-            name = "(top level)" if symbol.kind is Kind.FILE else style.paint("name", symbol.qualname)
+            name = style.paint("name", wording.name(symbol))
             line = each.sites[0].line if each.sites else symbol.line
             yield f"  {name} {style.place(symbol, line)}: {style.text(each.reason)}"
         if guesses:

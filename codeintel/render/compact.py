@@ -14,8 +14,9 @@ from codeintel.model.history import Blame, Change, Commit, Diff, Status
 from codeintel.model.reports import SymbolContext
 from codeintel.model.results import Results
 from codeintel.model.text import by_file
-from codeintel.render import adjacency, code, findings, graphs, hierarchy, history, text
+from codeintel.render import adjacency, code, findings, graphs, hierarchy, history, text, wording
 from codeintel.render.style import Style, extent
+from codeintel.render.walking import CALLERS
 
 _MOST_RIVALS = 10
 
@@ -36,7 +37,7 @@ def _heading(file: Located, style: Style) -> str:
 
 
 def _tally(found: Results[Any], hits: int, files: int) -> str:
-    return f"{'Showing ' * graphs.is_cut(found)}{counted(hits, 'hit')} in {counted(files, 'file')}"
+    return f"{'Showing ' * wording.is_cut(found)}{counted(hits, 'hit')} in {counted(files, 'file')}"
 
 
 def hits(found: Results[Hit], style: Style) -> Iterator[str]:
@@ -105,10 +106,10 @@ def symbol_context(context: SymbolContext, style: Style) -> Iterator[str]:
     for constant in context.constants:
         yield f"uses {style.place(constant, constant.line)}:{style.text(constant.signature)}"
     for title, edges, most in (("callers", context.callers, 30), ("tests", context.tests, 3)):
-        yield from adjacency.calls(title, edges, "callers", context, style, None if style.verbose else most)
+        yield from adjacency.calls(title, edges, CALLERS, context, style, None if style.verbose else most)
     if context.last_change:
         yield f"body last changed {history.commit(context.last_change, style.bare)}"
-    if rivals := [f"{style.text(rival.qualname)} {style.place(rival, rival.line)}" for rival in context.rivals]:
+    if rivals := [graphs.placed(rival, style) for rival in context.rivals]:
         yield f"other definitions: {some(rivals, len(rivals) if style.verbose else _MOST_RIVALS)}"
 
 
@@ -116,16 +117,19 @@ def commits(found: Sequence[Commit], style: Style) -> Iterator[str]:
     for commit in found:
         yield history.commit(commit, style)
         if style.verbose:
-            body = commit.message.partition("\n\n")[2]
-            yield from (style.text(f" {line}") for line in body.split("\n") if line)
+            yield from _message(commit, style)
             yield from [style.text(f" files: {some(commit.files, 30)}")] if commit.files else []
+
+
+def _message(commit: Commit, style: Style) -> Iterator[str]:
+    return (style.text(f" {line}") for line in wording.body(commit).split("\n") if line)
 
 
 def blame(runs: Sequence[Blame], style: Style) -> Iterator[str]:
     yield _heading(runs[0], style)
     described = set()
     for run in runs:
-        again = run.commit.id[: history.ID] if run.commit and run.commit.id in described else None
+        again = run.commit.id[: wording.ID] if run.commit and run.commit.id in described else None
         yield f"{extent(run.start, run.end)} {again or history.blamed(run, style)}"
         described.add(run.commit and run.commit.id)
         if style.verbose:
@@ -139,14 +143,13 @@ def diff(changes: Diff, style: Style) -> Iterator[str]:
         status = "" if file.status is Status.MODIFIED else f"{file.status} "
         yield status + history.changed(file, style)
         for hunk in file.hunks:
-            sides = f"-{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines}"
-            yield style.text(f"@@ {sides} @@ {hunk.heading}".rstrip())
+            yield style.text(f"{wording.ranges(hunk)} {hunk.heading}".rstrip())
             yield from map(style.text, hunk.lines)
 
 
 def change(one: Change, style: Style) -> Iterator[str]:
     yield history.commit(one.commit, style)
-    yield from (style.text(f" {line}") for line in one.commit.message.partition("\n\n")[2].split("\n") if line)
+    yield from _message(one.commit, style)
     yield from diff(one.diff, style)
 
 

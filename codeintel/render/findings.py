@@ -1,6 +1,6 @@
 """Findings as text."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from codeintel.model.findings import Finding, Findings
 from codeintel.model.text import split_lines
@@ -11,15 +11,20 @@ _WORTH_SHOWING = 0.1
 """For a model, a less likely finding gets no more than its place and name."""
 
 
-def findings(found: Findings, style: Style) -> Iterator[str]:
+def answered(found: Findings, style: Style) -> Iterator[str]:
     yield from map(style.text, split_lines(found.answer or ""))
+    yield from findings(found, style)
+
+
+def findings(found: Sequence[Finding], style: Style) -> Iterator[str]:
     for one in found:
         yield f"{_heading(one, style)} {style.paint('faint', one.reason)}"
         yield from _line(one, style, "    ")
 
 
-def terse(found: Findings, style: Style) -> Iterator[str]:
-    yield from map(style.text, split_lines(found.answer or ""))
+def terse(found: Sequence[Finding], style: Style) -> Iterator[str]:
+    if isinstance(found, Findings):
+        yield from map(style.text, split_lines(found.answer or ""))
     for rank, one in enumerate(found):
         if not rank or one.confidence >= _WORTH_SHOWING or style.verbose:
             yield f"{_heading(one, style)} {style.text(one.reason)}"

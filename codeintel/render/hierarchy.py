@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 
-from codeintel.model.code import Certainty, Symbol
+from codeintel.model.code import Symbol
 from codeintel.model.hierarchy import Hierarchy, Inheritance, Relation
-from codeintel.render.adjacency import neighbours
+from codeintel.render import wording
+from codeintel.render.adjacency import by_kind
 from codeintel.render.code import apart
-from codeintel.render.graphs import absent, guided
+from codeintel.render.graphs import remark
 from codeintel.render.style import Style
+from codeintel.render.walking import SUBTYPES, SUPERTYPES, Way, neighbours, trees
 
 _PASSIVE = {
     Relation.EXTENDS: "extended by",
@@ -20,78 +21,48 @@ _PASSIVE = {
 
 
 def tree(found: Hierarchy, style: Style) -> Iterator[str]:
-    around: dict[tuple[str, Symbol], list[Inheritance]] = defaultdict(list)
-    for edge in found.edges:
-        for way in _ways(found):
-            around[way, _ends(edge, way)[0]].append(edge)
     external = _external(found, style)
 
-    def branch(node: Symbol, way: str, indent: str, opened: set[Symbol]) -> Iterator[str]:
-        opened.add(node)
-        for edge in _listed(around[way, node], style):
-            far = _ends(edge, way)[1]
-            doubt = style.paint("faint", f"  [{_doubt(edge)}]" if _doubt(edge) else "")
-            yield f"{indent}{_verb(edge, way)} {_name(far, style)}  {style.place(far, far.line)}{doubt}"
-            if far not in opened and edge.certainty is not Certainty.NAME_ONLY:
-                yield from branch(far, way, indent + "  ", opened)
-        if guesses := len(around[way, node]) - len(_listed(around[way, node], style)):
-            yield indent + style.paint("faint", f"{guesses:,} by name only; ask for guesses to list them")
-        if way == "supertypes" and node in external:
-            yield f"{indent}external: {', '.join(external[node])}"
+    def heading(symbol: Symbol) -> str:
+        return f"{_name(symbol, style)}  {style.place(symbol, symbol.line)}"
 
-    def block(root: Symbol) -> Iterator[str]:
-        yield f"{_name(root, style)}  {style.place(root, root.line)}"
-        ways = (list(branch(root, way, "  ", set())) or [f"  no {way} {absent(found)}"] for way in _ways(found))
-        yield from guided((line for lines in ways for line in lines), style)
+    def rows(way: Way, edges: Sequence[Inheritance], node: Symbol) -> Iterator[tuple[str, Inheritance | None]]:
+        shown, guesses = wording.guesses_apart(edges, listed=style.guesses)
+        for edge in shown:
+            yield f"{_verb(edge, way)} {heading(way.far(edge))}{remark(wording.doubt(edge), style)}", edge
+        if guesses:
+            yield style.paint("faint", f"{len(guesses):,} by name only; ask for guesses to list them"), None
+        if way is SUPERTYPES and node in external:
+            yield f"external: {', '.join(external[node])}", None
 
-    return apart(map(block, found.roots))
+    return apart([heading(root), *lines] for root, lines in trees(found, rows, style))
 
 
 def by_parent(found: Hierarchy, style: Style) -> Iterator[str]:
-    def step(edge: Inheritance, way: str) -> tuple[Symbol, Symbol | None]:
-        near, far = _ends(edge, way)
-        return near, None if edge.certainty is Certainty.NAME_ONLY else far
+    def entry(edge: Inheritance, way: Way) -> tuple[str, Symbol, str]:
+        far, how = way.far(edge), ", ".join(filter(None, [_verb(edge, way), wording.doubt(edge)]))
+        return how, far, f"{_name(far, style)} {far.line}"
 
-    ways = {way: partial(step, way=way) for way in _ways(found)}
-    for way, node, edges in neighbours(found.roots, found.edges, len(found.edges) + 1, ways):
-        groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for edge in _listed(edges, style):
-            far, how = _ends(edge, way)[1], ", ".join(filter(None, [_verb(edge, way), _doubt(edge)]))
-            groups[how][style.path(far)].append(f"{_name(far, style)} {far.line}")
+    external = _external(found, style)
+    for way, node, edges in neighbours(found):
+        shown, guesses = wording.guesses_apart(edges, listed=style.guesses)
         title = f"{_name(node, style)} {style.place(node, node.line)}"
-        for how, files in groups.items():
-            yield f"{title} {style.text(how)}:"
-            yield from (f" {path}: {'; '.join(names)}" for path, names in files.items())
-        if guesses := len(edges) - len(_listed(edges, style)):
-            yield f"{title} has {guesses:,} by name only; verbose lists them"
-        if not edges and not (way == "supertypes" and any(hit.symbol == node for hit in found.external)):
-            yield f"{title}: no {way} {absent(found)}"
-    for node, bases in _external(found, style).items():
+        for how, lines in by_kind((entry(edge, way) for edge in shown), style).items():
+            yield from (f"{title} {how}:", *(f" {line}" for line in lines))
+        if guesses:
+            yield f"{title} has {len(guesses):,} by name only; verbose lists them"
+        if not edges and not (way is SUPERTYPES and node in external):
+            yield f"{title}: no {way.name} {wording.absent(found)}"
+    for node, bases in external.items():
         yield f"{_name(node, style)} has external bases: {', '.join(bases)}"
 
 
-def _ways(found: Hierarchy) -> Sequence[str]:
-    return ("supertypes", "subtypes") if found.direction == "both" else (found.direction,)
-
-
-def _ends(edge: Inheritance, way: str) -> tuple[Symbol, Symbol]:
-    return (edge.parent, edge.child) if way == "subtypes" else (edge.child, edge.parent)
-
-
-def _verb(edge: Inheritance, way: str) -> str:
-    return _PASSIVE[edge.kind] if way == "subtypes" else edge.kind
-
-
-def _doubt(edge: Inheritance) -> str:
-    return "" if edge.certainty is Certainty.RESOLVED else f"{edge.certainty}: {edge.reason}"
+def _verb(edge: Inheritance, way: Way) -> str:
+    return _PASSIVE[edge.kind] if way is SUBTYPES else edge.kind
 
 
 def _name(symbol: Symbol, style: Style) -> str:
     return style.paint("name", symbol.qualname) + " (anonymous)" * symbol.signature.startswith(f"new {symbol.name}(")
-
-
-def _listed(edges: Sequence[Inheritance], style: Style) -> list[Inheritance]:
-    return [edge for edge in edges if style.guesses or edge.certainty is not Certainty.NAME_ONLY]
 
 
 def _external(found: Hierarchy, style: Style) -> dict[Symbol, list[str]]:

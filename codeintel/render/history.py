@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from codeintel.model.errors import counted
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, FileDiff, Ref
+from codeintel.render import wording
 from codeintel.render.code import apart
 from codeintel.render.style import Style, extent
-
-ID = 10
-"""How many characters of a commit's id are shown."""
+from codeintel.render.wording import ID
 
 
 def _repo(value: Commit | Ref, style: Style) -> str:
@@ -27,8 +26,7 @@ def commits(found: Sequence[Commit], style: Style) -> Iterator[str]:
 
 
 def blamed(run: Blame, style: Style) -> str:
-    unknown = "not committed" if run.uncommitted else "not in the history at hand"
-    return commit(run.commit, style.bare) if run.commit else unknown
+    return commit(run.commit, style.bare) if run.commit else wording.no_commit(run)
 
 
 def blame(runs: Sequence[Blame], style: Style) -> Iterator[str]:

@@ -18,6 +18,7 @@ from codeintel.model.history import Change, Commit, Diff, FileDiff, Hunk
 from codeintel.model.reports import Overview, SymbolContext
 from codeintel.model.results import Results
 from codeintel.model.serial import to_data
+from codeintel.render.wording import totals
 
 _HOME = {"{}_origin": "origin", "{}_repo": "repo"}
 # A value inside a row gives these columns, by name and attribute. `{}` is the name of the field that holds it.
@@ -95,8 +96,8 @@ def _spread(field: attrs.Attribute[Any]) -> Iterator[tuple[str, Column]]:
             yield title.format(name), column(columns(kind)[inner].type, attrgetter(inner))
     elif kind is Diff:
         yield "files", column(list, lambda diff: [file.path for file in diff.files])
-        yield "added", column(int, lambda diff: sum(file.added for file in diff.files))
-        yield "removed", column(int, lambda diff: sum(file.removed for file in diff.files))
+        yield "added", column(int, lambda diff: totals(diff.files)[0])
+        yield "removed", column(int, lambda diff: totals(diff.files)[1])
     elif get_origin(kind) in (tuple, Results):
         cut = _LISTED.get(get_args(kind)[0], to_data)
         yield name, column(list, lambda items: [*map(cut, items)])

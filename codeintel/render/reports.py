@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from codeintel.model.code import Entry
 from codeintel.model.compiling import CompileInfo
-from codeintel.model.errors import counted
 from codeintel.model.reports import Checkout, Health, Outcome, Overview, SymbolContext
-from codeintel.render import code, graphs, history
+from codeintel.render import code, graphs, history, wording
 from codeintel.render.style import Style, extent
+from codeintel.render.walking import CALLERS
 
 
 def _section(title: str, lines: Iterable[str]) -> list[str]:
@@ -25,11 +25,12 @@ def symbol_context(context: SymbolContext, style: Style) -> Iterator[str]:
     for title, found in (("Declared", [context.declaration]), ("Constants", context.constants)):
         yield from _section(title, (f"{style.place(s, s.line)}:{style.text(s.signature)}" for s in found if s))
     for title, edges, most in (("Callers", context.callers, 50), ("Tests", context.tests, 10)):
-        listed = graphs.listed(edges, style)
-        lines = [graphs.describe(edge, "callers", style) for edge in listed[:most]]
-        if len(listed) > most:
-            lines.append(style.paint("faint", f"{len(listed) - most:,} more, which the call graph lists"))
-        yield from _section(title, [*lines, *graphs.guesses(edges, "callers", style)] or ["none found"])
+        shown, guesses = wording.guesses_apart(edges, listed=style.guesses)
+        lines = [graphs.describe(edge, CALLERS, style) for edge in shown[:most]]
+        if len(shown) > most:
+            lines.append(style.paint("faint", f"{len(shown) - most:,} more in the call graph"))
+        lines += graphs.guessed(guesses, CALLERS, style)
+        yield from _section(title, lines or [f"none {wording.absent(context)}"])
     if context.last_change:
         yield from _section("Last change", [history.commit(context.last_change, style.bare)])
     rivals = (f"{style.place(rival, rival.line)}:{code.describe(rival, style)}" for rival in context.rivals)
@@ -41,9 +42,8 @@ def entries(found: Sequence[Entry], style: Style) -> Iterator[str]:
 
 
 def overview(view: Overview, style: Style) -> Iterator[str]:
-    size = counted(view.files, "file") if view.lines is None else counted(view.lines, "line")
     where = f"{view.repos[0]}/{view.path}".rstrip("/") if len(view.repos) == 1 else f"{len(view.repos)} repositories"
-    yield f"{style.paint('path', where)}: {size}"
+    yield f"{style.paint('path', where)}: {wording.size(view)}"
     if view.languages:
         counts = (name if view.lines is not None else f"{name} {count:,}" for name, count in view.languages.items())
         yield f"Languages: {', '.join(counts)}"
@@ -56,9 +56,7 @@ def overview(view: Overview, style: Style) -> Iterator[str]:
 
 def outcomes(found: Sequence[Outcome], style: Style) -> Iterator[str]:
     def block(outcome: Outcome) -> Iterator[str]:
-        repeats = f", and {outcome.repeats:,} listed above" if outcome.repeats else ""
-        state = "failed" if outcome.error else counted(len(outcome.hits), "hit") + repeats
-        yield style.paint("name", f"# {outcome.query} ({state})")
+        yield style.paint("name", f"# {outcome.query} ({wording.state(outcome)})")
         yield from code.hits(outcome.hits, style)
 
     return code.apart(map(block, found))

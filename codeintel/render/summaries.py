@@ -23,7 +23,7 @@ from codeintel.model.hierarchy import Hierarchy, Inheritance
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, FileDiff, Hunk
 from codeintel.model.reports import Conversation, Health, Outcome, Overview, SymbolContext
 from codeintel.model.results import Answer, Gap, Results
-from codeintel.render import history
+from codeintel.render import history, wording
 from codeintel.render.labels import gap_text, one_line, shortened
 from codeintel.render.style import Style, extent
 
@@ -104,7 +104,7 @@ def _summary(value: object) -> str:
         case Change():
             return f"{summary(value.commit)} ({_size(value.diff)})"
         case Diff():
-            ends = (value.base or "nothing")[: history.ID], value.head[: history.ID] if value.head else "working tree"
+            ends = (value.base or "nothing")[: wording.ID], value.head[: wording.ID] if value.head else "working tree"
             return f"{' to '.join(ends)}: {_size(value)}"
         case Changes():
             sizes = counted(len(value.commits), "commit"), counted(len(value.symbols), "definition"), _size(value.diff)
@@ -119,15 +119,15 @@ def _summary(value: object) -> str:
         case FileDiff():
             return f"{value.status} {history.changed(value, Style())}"
         case Hunk():
-            return f"@@ -{value.old_start},{value.old_lines} +{value.new_start},{value.new_lines} @@"
+            return wording.ranges(value)
         case SymbolContext():
             uses = f"{counted(len(value.callers), 'caller')}, {counted(len(value.tests), 'test')}"
             return f"{value.symbol.qualname} ({value.symbol.kind}): {uses}"
         case Overview():
             where = f"{some(value.repos)}/{value.path}".rstrip("/")
-            return f"{where}: {counted(value.files, 'file') if value.lines is None else counted(value.lines, 'line')}"
+            return f"{where}: {wording.size(value)}"
         case Outcome():
-            return f"{_quoted(value.query)}: {'failed' if value.error else counted(len(value.hits), 'hit')}"
+            return f"{_quoted(value.query)}: {wording.state(value)}"
         case Conversation():
             return f"{value.state}: {_quoted(value.question)}"
         case Contributor():
@@ -192,7 +192,7 @@ def _edges(edges: Sized) -> str:
 
 
 def _size(diff: Diff) -> str:
-    added, removed = sum(file.added for file in diff.files), sum(file.removed for file in diff.files)
+    added, removed = wording.totals(diff.files)
     return f"{counted(len(diff.files), 'file')}, +{added:,} -{removed:,}"
 
 

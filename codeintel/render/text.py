@@ -7,7 +7,7 @@ from codeintel.model.changes import Changes, Impact, SymbolChange
 from codeintel.model.code import Count, Entry, Excerpt, File, FileMatch, Hit, Links, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
 from codeintel.model.errors import counted
-from codeintel.model.findings import Findings
+from codeintel.model.findings import Finding, Findings
 from codeintel.model.graphs import CallGraph, DependencyMap, FolderMap
 from codeintel.model.hierarchy import Hierarchy
 from codeintel.model.history import Activity, Blame, Change, Commit, Contributor, Diff, Ref
@@ -15,6 +15,7 @@ from codeintel.model.reports import Checkout, Conversation, Group, Health, Outco
 from codeintel.model.text import split_lines
 from codeintel.render import changes, code, findings, graphs, hierarchy, history, reports
 from codeintel.render.style import Style
+lazy from codeintel.render.summaries import summary
 
 Renderer = Callable[[Any, Style], Iterable[str]]
 
@@ -23,7 +24,7 @@ _ONE: dict[type, Renderer] = {
     DependencyMap: graphs.dependency_map,
     FolderMap: graphs.folder_map,
     Hierarchy: hierarchy.tree,
-    Findings: findings.findings,
+    Findings: findings.answered,
     Diff: history.diff,
     Change: history.change,
     Changes: changes.changes,
@@ -34,6 +35,7 @@ _ONE: dict[type, Renderer] = {
 }
 _MANY: dict[type, Renderer] = {
     Hit: code.hits,
+    Finding: findings.findings,
     Excerpt: code.excerpts,
     Symbol: code.symbols,
     Count: lambda counts, style: (f"{style.path(count)}: {count.hits}" for count in counts),
@@ -71,4 +73,9 @@ def lines(value: object, style: Style) -> Iterable[str]:
     if type(value) in _ONE:
         return _ONE[type(value)](value, style)
     items = value if isinstance(value, Sequence) else [value]
-    return _MANY[type(items[0])](items, style) if items else ()
+    return _MANY.get(type(items[0]), _summaries)(items, style) if items else ()
+
+
+def _summaries(values: Sequence[object], style: Style) -> Iterable[str]:
+    """For the parts of an answer, such as its edges, which have no layout apart from it."""
+    return (style.text(summary(value)) for value in values)

@@ -123,7 +123,7 @@ def test_a_map_gives_every_import(code, direction):
 def test_a_context_gives_every_caller(code):
     context = code.symbol_context("hub")
     assert [edge for part in values(context, 8192) for edge in part.callers] == list(context.callers)
-    assert f"{len(context.callers) - 30} more, which the call graph lists" in fit(context)
+    assert f"{len(context.callers) - 30} more in the call graph" in fit(context)
     assert len(re.findall(r"near\d+", "".join(parts(lambda _: context, verbose=True)))) == len(context.callers)
 
 

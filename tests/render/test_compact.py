@@ -5,6 +5,7 @@ import pytest
 import codeintel
 from codeintel import fit
 from tests.fixture.checkout import commit
+from tests.render.values import everything
 
 FILES = {
     "shapes.py": "class Shape:\n    def area(self): ...\n\nclass Box(Shape):\n    def area(self):\n        return 1\n",
@@ -80,3 +81,17 @@ def test_blame_describes_a_commit_once(project):
 
 def test_a_terminal_is_not_given_characters_that_reorder_a_line():
     assert codeintel.Style(terminal=True).text("a\u202eb\x1b") == r"a\u202eb\x1b"
+
+
+@pytest.mark.parametrize("value", everything("text"), ids=lambda value: type(value).__name__)
+def test_any_value_has_text_alone_and_in_a_page(value):
+    page = value if isinstance(value, codeintel.Answer) else codeintel.Results.whole([value])
+    assert codeintel.fit(page)
+    assert codeintel.to_text(value) or not value
+
+
+def test_a_tree_that_was_cut_does_not_say_that_there_is_nothing():
+    cut = [codeintel.Gap(codeintel.GapKind.LIMIT, "local", "Cut.")]
+    file = codeintel.File("local", "repo", None, "a.py", None)
+    found = codeintel.DependencyMap((file,), "used_by", 1, (), (), (), gaps=cut)
+    assert codeintel.to_text(found) == "a.py\n  no importers shown\n"

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from codeintel.model.changes import Affected, Impact
-from codeintel.model.code import Certainty, Entry, Kind, Located, Symbol
+from codeintel.model.code import Certainty, Entry, Located, Symbol
 from codeintel.model.graphs import CallEdge, CallGraph, Dependency, DependencyMap, EdgeKind, FolderDependency, FolderMap
 from codeintel.model.hierarchy import Hierarchy, Inheritance, Relation
+from codeintel.render import wording
 from codeintel.render.drawing.shapes import Arrow, Drawing, Facts, Node, Stroke
 from codeintel.render.labels import gap_text, link_to, style_for
 from codeintel.render.style import Style
@@ -59,7 +60,7 @@ def _node(place: Located, style: Style, *, is_root: bool) -> Node:
     folder, slash, name = path.rpartition("/")
     if isinstance(place, Symbol):
         facts = {**facts, "name": place.qualname, "kind": str(place.kind), "line": place.line}
-        name, at = "(top level)" if place.kind is Kind.FILE else place.qualname, f"{path}:{place.line}"
+        name, at = wording.name(place), f"{path}:{place.line}"
         return Node(name, at, f"{name} {at}", link_to(place, place.line), is_root, facts)
     end = "/" * isinstance(place, Entry)
     return Node((name or ".") + end, folder + slash, (path or ".") + end, link_to(place), is_root, facts)

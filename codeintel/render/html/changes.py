@@ -6,8 +6,7 @@ from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
 from codeintel.model.code import Kind, Symbol
 from codeintel.model.errors import counted, some
 from codeintel.model.history import Status
-from codeintel.render.graphs import absent
-from codeintel.render.history import ID
+from codeintel.render import wording
 from codeintel.render.html import diffs, graphs, history
 from codeintel.render.html.blocks import doubt, drawer, faint, mono, named, note, place, section, table, tag
 from codeintel.render.html.timeline import timeline
@@ -32,8 +31,8 @@ def impact(found: Impact) -> Markup:
         [
             graphs.picture(found) if is_drawn else None,
             section("Changed", symbols(found.changed)),
-            section("Callers", affected(found.callers) or note(f"None {absent(found)}.")),
-            section("Tests", affected(found.tests) or note(f"None {absent(found)}.")),
+            section("Callers", affected(found.callers) or note(f"None {wording.absent(found)}.")),
+            section("Tests", affected(found.tests) or note(f"None {wording.absent(found)}.")),
         ]
     )
 
@@ -42,7 +41,7 @@ def symbols(found: Sequence[SymbolChange]) -> Markup:
     def cells(change: SymbolChange) -> list[object]:
         symbol, old = change.symbol, change.old
         was = old and faint([" was ", mono(old.qualname), f" in {old.path}" * (old.path != symbol.path)])
-        ids = [*["uncommitted"] * change.uncommitted, *(commit[:ID] for commit in change.commits)]
+        ids = wording.ids(change)
         return [
             tag(change.status, _LOOKS.get(change.status, "")),
             [_name(symbol), was],
@@ -66,4 +65,4 @@ def affected(found: Sequence[Affected]) -> Markup:
 
 
 def _name(symbol: Symbol) -> Markup:
-    return faint("(top level)") if symbol.kind is Kind.FILE else named(symbol)
+    return faint(wording.TOP_LEVEL) if symbol.kind is Kind.FILE else named(symbol)

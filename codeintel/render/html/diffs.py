@@ -7,6 +7,7 @@ from itertools import count, groupby, islice, pairwise, takewhile
 from codeintel.model.code import Span
 from codeintel.model.history import Diff, FileDiff, Hunk, Status
 from codeintel.model.text import LONGEST_LINE
+from codeintel.render import wording
 from codeintel.render.html.blocks import MOST, card, code_line, fold, mono, note, tag
 from codeintel.render.html.colouring import clip, coloured
 from codeintel.render.labels import one_line
@@ -57,8 +58,7 @@ def hunks(found: Sequence[Hunk]) -> Markup:
 
 def _rows(hunk: Hunk, width: int) -> Iterator[Markup]:
     """Syntax is not coloured: a hunk may start inside a string, and the colours would fight those of the change."""
-    ranges = f"@@ -{hunk.old_start},{hunk.old_lines} +{hunk.new_start},{hunk.new_lines} @@"
-    yield markup(t'<span class="ci-line ci-bare ci-hunk">{ranges} {clip(hunk.heading)}\n</span>')
+    yield markup(t'<span class="ci-line ci-bare ci-hunk">{wording.ranges(hunk)} {clip(hunk.heading)}\n</span>')
     lines = hunk.lines[:MOST]
     pairs = [*_replacements(lines)]
     others = {

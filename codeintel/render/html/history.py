@@ -5,7 +5,7 @@ from itertools import accumulate, groupby
 
 from codeintel.model.errors import some
 from codeintel.model.history import Blame, Change, Commit, Contributor
-from codeintel.render.history import ID
+from codeintel.render import wording
 from codeintel.render.html import diffs
 from codeintel.render.html.blocks import (
     MOST,
@@ -26,6 +26,7 @@ from codeintel.render.html.code import numbered
 from codeintel.render.html.timeline import timeline
 from codeintel.render.labels import shortened, style_for
 from codeintel.render.markup import Markup, markup
+from codeintel.render.wording import ID
 
 _LONGEST_MESSAGE = 4000
 
@@ -37,7 +38,7 @@ def headline(commit: Commit, home: str) -> Markup:
 
 
 def body(commit: Commit) -> Markup:
-    return prose(shortened(commit.message.partition("\n\n")[2].strip("\n"), _LONGEST_MESSAGE))
+    return prose(shortened(wording.body(commit), _LONGEST_MESSAGE))
 
 
 def stops[T](
@@ -73,7 +74,7 @@ def changes(found: Sequence[Change]) -> Markup:
 
     def details(change: Change) -> object:
         message, files = body(change.commit), change.diff.files
-        size = diffs.counts(sum(file.added for file in files), sum(file.removed for file in files))
+        size = diffs.counts(*wording.totals(files))
         if starts[id(change)] >= 2 * MOST:
             return note([size, " not shown here."])
         if starts[id(change)] >= OPEN:
@@ -99,7 +100,7 @@ def blame(runs: Sequence[Blame]) -> Markup:
             words = [day(commit.date), " ", shortened(commit.author, 16), " ", faint(shortened(commit.subject))]
             who = t'<div title="{hint}">{words}</div>'
         else:
-            who = t"<div><i>{'not committed' if run.uncommitted else 'not in the history at hand'}</i></div>"
+            who = t"<div><i>{wording.no_commit(run)}</i></div>"
         code = [rows[number] for number in numbers]
         return t'<div class="ci-blame" style="--ci-new:{shade:.2f}">{who}<pre>{code}</pre></div>'
 

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any
 
 from codeintel.model.code import Count, Entry, Located
-from codeintel.model.errors import counted, some
+from codeintel.model.errors import some
 from codeintel.model.graphs import CallEdge
 from codeintel.model.reports import Conversation, Health, Outcome, Overview, SymbolContext
 from codeintel.model.results import Gap
-from codeintel.render.graphs import absent
+from codeintel.render import wording
 from codeintel.render.html import code, graphs, history
 from codeintel.render.html.blocks import (
     bar,
@@ -39,7 +39,7 @@ def symbol_context(context: SymbolContext) -> Markup:
         def cells(edge: CallEdge) -> list[object]:
             return [[named(edge.caller), graphs.as_value(edge)], graphs.sites(edge.sites, style), graphs.why(edge)]
 
-        return table(edges, cells, noun, shown=8) or note(f"None {absent(context)}.")
+        return table(edges, cells, noun, shown=8) or note(f"None {wording.absent(context)}.")
 
     return markup(
         [
@@ -87,9 +87,7 @@ def files(found: Sequence[Located]) -> Markup:
 
 def outcomes(found: Sequence[Outcome]) -> Markup:
     def one(outcome: Outcome) -> object:
-        state = "failed" if outcome.error else counted(len(outcome.hits), "hit")
-        state += f", and {outcome.repeats:,} listed above" * bool(outcome.repeats)
-        title = t'<div class="ci-section"><code><b>{outcome.query}</b></code> {faint(state)}</div>'
+        title = t'<div class="ci-section"><code><b>{outcome.query}</b></code> {faint(wording.state(outcome))}</div>'
         return [title, outcome.error and note(outcome.error), code.hits(outcome.hits)]
 
     return fold(found, lambda some: map(one, some), "result", lambda outcome: 2 + len(outcome.hits), 60)
