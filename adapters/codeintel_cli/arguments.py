@@ -33,7 +33,6 @@ The exit status is 0 if something was found, 1 if nothing was, and 2 on an error
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
-
         print("codeintel", version("codeintel-sdk"))
         parser.exit()
 
@@ -43,10 +42,8 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     parser = _new(argparse.ArgumentParser, prog="codeintel", description=codeintel.__doc__)
     parser.add_argument("--version", action=_Version, nargs=0, help="Show the version.")
     _add_shared(parser, "source")
-    parser.set_defaults(
-        source=[], later_source=[], config=None, fallback=False, json=False, color="auto", guesses=False
-    )
-    parser.set_defaults(format="tree")
+    parser.set_defaults(source=[], later_source=[], config=None, fallback=False)
+    parser.set_defaults(json=False, color="auto", guesses=False, format="tree")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for operation in codeintel.operations():
         dashed = operation.name.replace("_", "-")

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import gc
 import io
 import os
 import sys
@@ -16,16 +15,14 @@ lazy from argcomplete.shell_integration import shellcode
 import codeintel
 from codeintel_cli import arguments
 from codeintel_cli.progress import showing_progress
-from codeintel_cli.terminal import wants_color
+from codeintel_cli.terminal import harmless, wants_color
 
 FOUND, NOTHING, ERROR, INTERRUPTED = 0, 1, 2, 130
 _AT_ONCE = 20_000
 """How many hits of one file are laid out together."""
 
 
-def main() -> NoReturn:
-    # A command makes many small values and few cycles, and is soon over.
-    gc.set_threshold(100_000)
+def run_and_exit() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     status = _run(sys.argv[1:])
@@ -138,11 +135,9 @@ def _status(answer: object) -> int:
 
 
 def _warn(message: str) -> None:
-    safe = codeintel.Style(terminal=True)
-    print("codeintel:", "\n".join(map(safe.text, message.split("\n"))), file=sys.stderr)
+    print("codeintel:", harmless(message), file=sys.stderr)
 
 
 def _completion(shell: str) -> int:
-
     print(shellcode(["codeintel"], shell=shell))
     return FOUND

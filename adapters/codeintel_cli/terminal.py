@@ -10,7 +10,12 @@ import codeintel
 
 
 def say(message: str = "") -> None:
-    print("\n".join(map(codeintel.Style(terminal=True).text, message.split("\n"))), flush=True)
+    print(harmless(message), flush=True)
+
+
+def harmless(message: str) -> str:
+    """With its control characters spelled out, but for line ends."""
+    return "\n".join(map(codeintel.Style(terminal=True).text, message.split("\n")))
 
 
 def wants_color(when: str) -> bool:

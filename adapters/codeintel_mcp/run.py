@@ -17,7 +17,7 @@ lazy from mcp.server import Server
 lazy from mcp.server.stdio import stdio_server
 
 import codeintel
-from codeintel_mcp import sources, toolsets
+from codeintel_mcp import loading, sources, toolsets
 from codeintel_mcp.audit import Audit
 from codeintel_mcp.callers import Turns
 lazy from codeintel_mcp import notes, scripts
@@ -83,6 +83,8 @@ async def _serve(given: argparse.Namespace) -> None:
         if getattr(given, flag) and given.http is None:
             raise codeintel.ConfigError(f"--{flag.replace('_', '-')} needs --http.")
     door = None if given.http is None else Door.of(given)
+    if not door:
+        loading.load_for_stdio()
     async with assembled(given, door) as server:
         if door:
             await door.serve(server, Audit(given.audit_log))

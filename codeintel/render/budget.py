@@ -15,9 +15,9 @@ from codeintel.model.history import Change, Diff
 from codeintel.model.reports import SymbolContext
 from codeintel.model.results import NEXT_PAGE, WITHIN_PAGE, Answer, Gap, GapKind, Results
 from codeintel.model.serial import to_data, to_json
-from codeintel.render import compact, folding
-from codeintel.render.parts import Parts, clipped, parts_of
 from codeintel.render.style import Style
+lazy from codeintel.render import compact, folding
+lazy from codeintel.render.parts import Parts, clipped, parts_of
 
 SMALLEST = 4096
 

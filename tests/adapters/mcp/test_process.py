@@ -117,6 +117,12 @@ async def test_m7_m8_on_http_a_cancel_ends_the_child_a_signal_ends_all_and_outpu
     assert b"Traceback" not in server.log
 
 
+def test_standard_input_needs_no_web_server_or_client():
+    script = "import sys, codeintel_mcp; codeintel_mcp.main(); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert {"mcp", "httpx2", "uvicorn"} & {*done.stdout.split()} == {"mcp"}
+
+
 def test_without_the_extra_it_says_how_to_get_it():
     script = "import sys; sys.modules['mcp'] = None; import codeintel_mcp; codeintel_mcp.main()"
     done = subprocess.run([sys.executable, "-c", script], stdin=subprocess.DEVNULL, capture_output=True, text=True)
