@@ -1,7 +1,7 @@
 """A tool: an operation's parameters as a flat schema, and a model's loose arguments as options."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from typing import Annotated, Any
@@ -68,7 +68,7 @@ class Tool:
     def options(self, arguments: Mapping[str, Any], most: int = MOST) -> dict[str, Any]:
         parameters = self.parameters
         for name in arguments.keys() - parameters.keys():
-            near = "".join(f" Did you mean {word}?" for word in get_close_matches(name, parameters, 1))
+            near = suggestion(name, parameters)
             raise QueryError(f"{self.name} has no argument {name!r}.{near} It takes: {', '.join(parameters)}.")
         # Some models must give every field, and fill those that they do not want with null or nothing.
         given = {name: _read(parameters[name], value) for name, value in arguments.items() if value not in (None, "")}
@@ -77,6 +77,11 @@ class Tool:
         if "limit" in given and parameters["limit"].default:
             given["limit"] = min(given["limit"], most)
         return {**self.defaults, **given}
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence to append to an error; or nothing."""
+    return "".join(f" Did you mean {word}?" for word in get_close_matches(name, known, 1))
 
 
 def _keywords(parameter: Parameter, default: object, help_text: str) -> Iterator[tuple[str, object]]:

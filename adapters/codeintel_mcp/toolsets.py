@@ -1,7 +1,6 @@
 """Which tools there are. `all` follows from the library; `core` is a choice of them, worded for few tokens."""
 
 from collections.abc import Sequence
-from difflib import get_close_matches
 from typing import Annotated, Any
 
 import attrs
@@ -9,7 +8,7 @@ import attrs
 import codeintel
 from codeintel import Client, Operation
 from codeintel_mcp.grep import search_code
-from codeintel_mcp.tools import MOST, Tool
+from codeintel_mcp.tools import MOST, Tool, suggestion
 
 NAMES = ("core", "all", "grep", "code")
 _MOST_LISTED = 40
@@ -96,23 +95,23 @@ class _Core:
 _CORE = {
     "search": _Core(
         "search",
-        "Find lines by literal text, or by ripgrep regex, in any case; (?s) spans lines; peek counts by file",
+        "Find lines by literal text or ripgrep regex, in any case; (?s) spans lines; peek counts by file",
         "regex case_sensitive word context repo rev path language glob skip hits_per_file peek limit",
         {"limit": 50},
         _search,
     ),
     "explore_repository": _Core(
         "explore",
-        "Find the code that answers a question in plain words, when you know no name; best first",
+        "Find code by a question in plain words, when you know no name; best first",
         "scope_hint max_results repo",
         through=_explore,
         renamed="question path limit",
     ),
-    "find_files": _Core("find_files", "Find files by part of their path, or by a glob", "repo"),
+    "find_files": _Core("find_files", "Find files by part of a path, or a glob", "repo"),
     "list": _Core("ls", "List a folder; with no path, the top level or the repositories", "path repo"),
     "read": _Core(
         "read",
-        "Read a file, path:10-40, or a definition by its name",
+        "Read a file, path:10-40, or a definition by name",
         "start end expand repo rev",
     ),
     "outline": _Core("outline", "List a file's definitions; verbose adds signatures", "variables verbose repo"),
@@ -140,7 +139,7 @@ _CORE = {
         {"limit": 20},
         _history,
     ),
-    "blame": _Core("blame", "Who last changed each line of a file, path:10-40 or definition", "start end repo rev"),
+    "blame": _Core("blame", "Who last changed each line of a file, path:10-40 or definition", "repo rev"),
     "diff": _Core(
         "diff",
         "One commit's message and changes; or base to head, by default the working tree",
@@ -177,8 +176,7 @@ def choose(code: Client, toolsets: Sequence[str], disabled: Sequence[str], more:
     known = {*_CORE, *able, *(operation.name for operation in codeintel.operations()), "searchCode"}
     known = known - {"ls", "explore", *_NO_TOOLS} | {"api", "execute", "notes"}
     for name in {*disabled} - known:
-        near = "".join(f" Did you mean {word}?" for word in get_close_matches(name, known, 1))
-        raise codeintel.ConfigError(f"There is no tool {name!r} to disable.{near}")
+        raise codeintel.ConfigError(f"There is no tool {name!r} to disable.{suggestion(name, known)}")
     tools = {name: tool for name, tool in tools.items() if name not in disabled}
     unlisted = [name for name in _SPARE if name in tools][: max(len(tools) - _MOST_LISTED, 0)]
     return [attrs.evolve(tool, is_listed=name not in unlisted) for name, tool in tools.items()]
@@ -194,6 +192,6 @@ def _tool(name: str, core: _Core, operation: Operation, whole: bool) -> Tool:
     if core.through:
         operation = Operation(name, core.through)
         own += operation.parameters
-    listed = [*(parameter.name for parameter in own if parameter.required), *core.listed.split(), "cursor", "json"]
+    listed = [*(parameter.name for parameter in own if parameter.required), *core.listed.split(), "cursor"]
     brief = None if whole else {name: _HELP.get(name, "") for name in listed}
     return Tool(name, core.description, operation, own, core.defaults, brief)

@@ -4,10 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
-
-from pydantic_monty import ClassInstance
 
 import codeintel
 from codeintel_mcp import replies
@@ -21,12 +18,9 @@ MOST_EXPLORES = 3
 MOST_AT_ONCE = 8
 MOST_ITEMS = 10_000
 _LONGEST_ERROR = 2000
+_INSTEAD = {"Pattern": " Give its .pattern, with regex=True.", "coroutine": " Await it first."}
 
 _log = logging.getLogger(__name__)
-
-
-class Client:
-    """Named for the sandbox's error messages."""
 
 
 class Calls:
@@ -44,9 +38,8 @@ class Calls:
         self._followed: set[str] = set()
 
     def names(self) -> dict[str, object]:
-        client = Client()
-        vars(client).update({name: partial(self._call, tool) for name, tool in self._methods.items()})
-        return {"code": ClassInstance(client, allowed_methods=self._methods), "page": self.values.page}
+        """What the prelude and the script look up."""
+        return {"_methods": list(self._methods), "_ask": self._call, "page": self.values.page}
 
     @property
     def left_out(self) -> list[str]:
@@ -60,9 +53,10 @@ class Calls:
             self._left_out.append((f"Calls that the script did not await were cancelled: {len(unfinished)}.", None))
             await asyncio.wait(unfinished)
 
-    async def _call(self, tool: Tool, /, *values: object, **named: object) -> object:
+    async def _call(self, name: str, values: list[object], named: dict[str, object]) -> object:
         if self._is_over:
             return None
+        tool = self._methods[name]
         task = asyncio.current_task()
         assert task
         self._tasks.add(task)
@@ -91,11 +85,13 @@ class Calls:
         if name == "explore" and self._made[name] > MOST_EXPLORES:
             raise codeintel.QueryError(f"A script may call explore {MOST_EXPLORES} times.")
 
-    def _options(self, tool: Tool, values: tuple[object, ...], named: dict[str, object]) -> dict[str, Any]:
+    def _options(self, tool: Tool, values: list[object], named: dict[str, object]) -> dict[str, Any]:
         positions = [parameter.name for parameter in tool.own if parameter.positional and parameter.name not in named]
         if len(values) > len(positions):
             raise codeintel.QueryError(f"{tool.name} was given too many arguments by position. Name them.")
         named = dict(zip(positions, values, strict=False)) | named
+        for name, value in named.items():
+            _check_data(name, value)
         if named.get("limit", 0) is None and "limit" in tool.parameters and tool.parameters["limit"].default:
             named["limit"] = MOST_ITEMS
         return tool.options({name: self.values.taken(value) for name, value in named.items()}, MOST_ITEMS)
@@ -109,3 +105,10 @@ class Calls:
             self._left_out.append((f"{name}: {gap.message} {gap.remedy}".rstrip(), cursor))
         self._followed.update(filter(None, [options.get("cursor")]))
         return given
+
+
+def _check_data(name: str, value: object) -> None:
+    """The prelude sends a TypeError, which names the type, in place of what is not data."""
+    for item in value if isinstance(value, list) else [value]:
+        if isinstance(item, TypeError):
+            raise codeintel.QueryError(f"{name} takes plain data, not a {item}.{_INSTEAD.get(str(item), '')}")

@@ -15,6 +15,7 @@ from codeintel_mcp.audit import Audit
 from codeintel_mcp.callers import Turns
 from codeintel_mcp.scripts import stubs
 from codeintel_mcp.scripts.calls import MOST_CALLS, Calls
+from codeintel_mcp.scripts.prelude import PRELUDE
 from codeintel_mcp.tools import Tool
 
 SECONDS = 60
@@ -68,6 +69,7 @@ async def _run(pool: monty.AsyncMonty, code: codeintel.Client, calls: Calls, scr
     printed, result, problem = monty.CollectString(MOST_PRINTED), "", ""
     try:
         async with aclosing(calls), asyncio.timeout(SECONDS), pool.checkout(limits=LIMITS) as session:
+            await session.feed_run(PRELUDE, external_lookup=calls.names())
             last = await session.feed_run(script, external_lookup=calls.names(), print_callback=printed)
         if isinstance(last, str) and re.fullmatch(r"<coroutine .*>", last):
             raise codeintel.QueryError(_UNAWAITED)

@@ -1,7 +1,6 @@
 """What a model must know to write a script, in few tokens. It all follows from the library's own annotations."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import get_close_matches
 from enum import Enum
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
@@ -12,6 +11,7 @@ import codeintel
 from codeintel import Operation, Parameter
 from codeintel_mcp.scripts.calls import MOST_CALLS, MOST_ITEMS
 from codeintel_mcp.scripts.values import fields
+from codeintel_mcp.tools import suggestion
 
 _GROUPS = {
     "match": ("regex", "case_sensitive", "word"),
@@ -47,8 +47,7 @@ def of_all(operations: Sequence[Operation]) -> str:
 def of_one(operations: Sequence[Operation], name: str) -> str:
     by_name = {operation.name: operation for operation in operations}
     if not (operation := by_name.get(name.removeprefix("code."))):
-        near = "".join(f" Did you mean {word}?" for word in get_close_matches(name, by_name, 1))
-        raise codeintel.QueryError(f"There is no method {name!r}.{near}")
+        raise codeintel.QueryError(f"There is no method {name!r}.{suggestion(name, by_name)}")
     helps = [f"{parameter.name}: {parameter.help}" for parameter in operation.parameters]
     signature = _method(operation, map(_option, operation.parameters))
     return "\n".join([signature, operation.description, *helps, *_classes([operation.returns])])

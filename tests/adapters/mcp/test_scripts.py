@@ -82,6 +82,15 @@ again = await code.search("hit", limit="2")
     assert await run("import collections\ncollections.namedtuple('Hit', 'path')('mine')") == '{"path":"mine"}'
 
 
+async def test_an_argument_may_be_a_path_any_collection_or_text_that_looks_like_a_repr(run):
+    script = """
+import pathlib
+type = str = isinstance = None
+batch = await code.batch_search({"f1(": 1, "re.compile('a')": 2}.keys(), path=pathlib.Path("src"))
+[[outcome.query, len(outcome.hits)] for outcome in batch]"""
+    assert json.loads(await run(script)) == [["f1(", 1], ["re.compile('a')", 0]]
+
+
 async def test_a_gap_or_failure_that_is_ignored_is_reported(run):
     assert re.fullmatch(r"2\n! search: .*cursor\.", await run("len(await code.search('hit', limit=2))"))
     swallowed = await run("try:\n  await code.read('no.py')\nexcept Exception:\n  pass\n'fine'")
@@ -141,6 +150,10 @@ async def test_one_callers_scripts_leave_workers_for_the_others(slow_ripgrep, ru
         ("await code.search('a', langauge='go')", "mean language"),
         ("await code.search('a', True)", "by position"),
         ("await code.search((await code.ls())[0])", "takes one string"),
+        ("import re\nawait code.search(re.compile('hit'))", r"text takes plain data, not a Pattern.*\.pattern"),
+        ("await code.batch_search(['hit', b'hit'])", "queries takes plain data, not a bytes"),
+        ("await code.search(code.read('src/0.py'))", "Await it first"),
+        ("await code.search(lambda: 'hit')", "not a function"),
         ("(await code.ls()).total", r"page\(results\)"),
         ("def (", "SyntaxError"),
         ("code.repos()", "if it is awaited"),
