@@ -29,11 +29,13 @@ def run(given: argparse.Namespace) -> int:
             raise codeintel.ConfigError(
                 "Give a SOURCE to save; or, to be asked, run codeintel setup alone in a terminal."
             )
+        config.check_writable()
         return _by_questions(config, given)
     if places[0] in config.names and given.client and not has_settings:
         return _tell(given.client, Server.of(places[0], config))
     plan = _from_flags(places[0], given)
     config.check_name(plan.name)
+    config.check_writable()
     if plan.name in config.names and not plan.replace:
         raise codeintel.ConfigError(f"{config.path} has a source named {plan.name}. Give another --name, or --replace.")
     if not given.no_check:

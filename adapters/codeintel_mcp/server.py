@@ -30,7 +30,8 @@ def build(code: codeintel.Client, tools: Sequence[Tool], budget: int, audit: Aud
     by_name = {tool.name: tool for tool in tools}
     prompts = {name: prompt for name, prompt in PROMPTS.items() if prompt.tools <= by_name.keys()}
 
-    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+    async def list_tools(context: Context, params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        _check_first_page(params)
         return types.ListToolsResult(tools=[_listed(tool) for tool in tools if tool.is_listed])
 
     async def answer(tool: Tool, options: dict[str, Any]) -> str:
@@ -55,7 +56,8 @@ def build(code: codeintel.Client, tools: Sequence[Tool], budget: int, audit: Aud
         # Clients that prefer structured content hide the text, so text replies have none.
         return _result(text, **({"structured_content": json.loads(text)} if options.get("json") else {}))
 
-    async def list_prompts(context: Context, params: object) -> types.ListPromptsResult:
+    async def list_prompts(context: Context, params: types.PaginatedRequestParams | None) -> types.ListPromptsResult:
+        _check_first_page(params)
         return types.ListPromptsResult(
             prompts=[
                 types.Prompt(
@@ -85,6 +87,11 @@ def build(code: codeintel.Client, tools: Sequence[Tool], budget: int, audit: Aud
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
     )
+
+
+def _check_first_page(params: types.PaginatedRequestParams | None) -> None:
+    if params and params.cursor:
+        raise MCPError(types.INVALID_PARAMS, "A list comes whole, so no cursor is valid.")
 
 
 def _caller(context: Context) -> str | None:

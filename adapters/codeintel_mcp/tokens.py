@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -12,11 +11,10 @@ from pathlib import Path
 import jwt
 from mcp.server.auth.provider import AccessToken
 
-from codeintel import ConfigError
+from codeintel import ConfigError, ConfigFile
 
 _log = logging.getLogger(__name__)
 _SHORTEST = 16
-_LARGEST_FILE = 1 << 20
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 """No HMAC: with a key that anyone can fetch, anyone could sign."""
 _CLOCK_SKEW = 30
@@ -49,22 +47,13 @@ def _digest(token: str) -> bytes:
 
 
 def _lines(file: Path) -> Iterator[tuple[str, str, str]]:
-    try:
-        with file.open("rb") as opened:
-            data = opened.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        # Its name is not repeated, since a token may have been given in its place.
-        raise ConfigError(f"The file of --tokens cannot be read: {error.strerror}.") from error
-    if len(data) > _LARGEST_FILE:
-        raise ConfigError(f"{file} is over {_LARGEST_FILE >> 20} MiB.")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeError:
-        raise ConfigError(f"{file} is not UTF-8 or UTF-16 text.") from None
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in enumerate(ConfigFile.read_secrets(file, "The file of --tokens").splitlines(), 1):
         if words := re.split(r"(?:^|\s)#", line)[0].split():
             if len(words) != 2:
                 raise ConfigError(f"{file}:{number}: write a name, a space and a token.")
+            # Two names in an older encoding could read alike, and would then share their notes.
+            if "\N{REPLACEMENT CHARACTER}" in words[0]:
+                raise ConfigError(f"{file}:{number}: the name is not UTF-8 or UTF-16 text.")
             yield f"{file}:{number}", words[0], words[1]
 
 

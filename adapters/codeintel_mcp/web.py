@@ -9,6 +9,7 @@ import re
 import signal
 import socket
 import sys
+from itertools import product
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -24,6 +25,7 @@ from codeintel_mcp.audit import Audit
 from codeintel_mcp.tokens import Signed, Static
 
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+_PORTS = ("", ":*")
 _MOST_CONNECTIONS = 1000
 _MOST_SESSIONS = 1000
 _REFUSALS = (401, 403, 421)
@@ -95,8 +97,8 @@ class Door:
     def _app(self, server: Server[Any], url: str) -> ASGIApp:
         hosts = [*_LOOPBACK, self.host, *([re.sub(r":\d+$", "", self.public.netloc)] if self.public else [])]
         security = TransportSecuritySettings(
-            allowed_hosts=[host + port for host in hosts for port in ("", ":*")],
-            allowed_origins=[*(f"http://{host}:*" for host in _LOOPBACK), *self.origins],
+            allowed_hosts=[*map("".join, product(hosts, _PORTS))],
+            allowed_origins=[*map("".join, product(("http://", "https://"), _LOOPBACK, _PORTS)), *self.origins],
         )
         # Static tokens have no issuer to tell clients of. A JWT's audience is checked with its signature.
         resource = self.public.geturl() if self.public and self.issuer else None

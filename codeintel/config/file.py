@@ -14,11 +14,11 @@ import attrs
 from platformdirs import user_config_path
 
 from codeintel.backends import SERVERS
-from codeintel.config.models import Models, models_in
 from codeintel.config.values import naming, path_in, read, text_in, trimmed
 from codeintel.model.errors import ConfigError, suggest
 from codeintel.transport.address import Address
 from codeintel.transport.settings import FILES, checked
+lazy from codeintel.config.models import Models, models_in
 
 _PARTS = ("default", "sources", "models")
 _DEEPEST = 4
@@ -60,8 +60,8 @@ class Config:
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None) -> Self:
         """A file that is named must exist; the user's own need not."""
-        named = path or os.environ.get("CODEINTEL_CONFIG")
-        file = Path(os.path.expanduser(named)) if named else user_config_path("codeintel", False) / "config.toml"
+        named = named_file(path)
+        file = named or own_file()
         if not named and not (file.is_absolute() and file.exists()):
             return cls(file, None, {})
         with naming(f"In {file}: "):
@@ -168,6 +168,16 @@ class Config:
                 raise ConfigError("client can be set only in Python.")
         checked(settings)
         return Described(url.strip(), name, settings)
+
+
+def named_file(path: str | os.PathLike[str] | None) -> Path | None:
+    named = path or os.environ.get("CODEINTEL_CONFIG")
+    return Path(os.path.expanduser(named)) if named else None
+
+
+def own_file() -> Path:
+    """It is relative if there is no home folder, and must not be read then."""
+    return user_config_path("codeintel", appauthor=False) / "config.toml"
 
 
 def _variables_in(table: dict[str, Any]) -> list[str]:

@@ -8,10 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-lazy import keyring
-lazy from keyring.errors import KeyringError
-
-from codeintel.model.errors import ConfigError
+from codeintel.config import keychain
+from codeintel.model.errors import ConfigError, Unavailable
 from codeintel.model.text import decode
 
 LARGEST = 2**20
@@ -41,7 +39,7 @@ def stored(config: Path, key: str, value: Any, *, is_secret: bool = True) -> Cal
             file = path_in(config, f"{key}.file", path)
             fetch, place = naming(f"{key}: ")(lambda: read(file)), str(file)
         case [("keychain", str(entry))]:
-            place = f"the keychain's entry {entry} (keyring set codeintel {entry})"
+            place = f"the keychain's entry {entry} (keyring set {keychain.SERVICE} {entry})"
             fetch = partial(_from_keychain, key, entry)
         case _:
             rule = "is a secret, so it is not written here: give" if is_secret else "must be text,"
@@ -55,14 +53,15 @@ def stored(config: Path, key: str, value: Any, *, is_secret: bool = True) -> Cal
     return fetched
 
 
-def read(file: Path) -> str:
+def read(file: Path, called: str | None = None) -> str:
+    """A small file that the user named. An error calls it by its path, unless it is `called` something else."""
     try:
         with file.open("rb") as opened:
             data = opened.read(LARGEST + 1)
     except OSError as error:
-        raise ConfigError(f"{file} cannot be read: {error.strerror}.") from error
+        raise ConfigError(f"{called or file} cannot be read: {error.strerror}.") from error
     if len(data) > LARGEST:
-        raise ConfigError(f"{file} is over {LARGEST >> 20} MiB.")
+        raise ConfigError(f"{called or file} is over {LARGEST >> 20} MiB.")
     return decode(data)
 
 
@@ -73,10 +72,9 @@ def trimmed(key: str, value: str) -> str:
 
 def _from_keychain(key: str, entry: str) -> str:
     try:
-        return keyring.get_password("codeintel", entry) or ""
-    except KeyringError as error:
-        problem = f"which is missing or locked here ({type(error).__name__}). Use env or file."
-        raise ConfigError(f"{key} comes from the keychain, {problem}") from error
+        return keychain.get(entry) or ""
+    except Unavailable as error:
+        raise ConfigError(f"{key} comes from the keychain. {error} Use env or file.") from error.__cause__
 
 
 @contextmanager

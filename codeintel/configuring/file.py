@@ -10,7 +10,8 @@ from typing import Any
 
 from codeintel.backends import server_class
 from codeintel.client import Client
-from codeintel.config import Config, Described
+from codeintel.config import Config, Described, keychain, values
+from codeintel.config.file import named_file, own_file
 from codeintel.configuring import checking, storing
 from codeintel.model.errors import ConfigError
 from codeintel.model.reports import Health
@@ -28,8 +29,7 @@ class ConfigFile:
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        named = path or os.environ.get("CODEINTEL_CONFIG")
-        self.path = Path(os.path.expanduser(named)).absolute() if named else Config.load(None).file
+        self.path = named.absolute() if (named := named_file(path)) else own_file()
         if not self.path.is_absolute():
             raise ConfigError("There is no home folder to keep a config file in. Set CODEINTEL_CONFIG.")
         self._load()
@@ -74,6 +74,18 @@ class ConfigFile:
         if name in Config.load(os.devnull).names:
             raise ConfigError(f"A variable defines the source {name}, and would hide this one. Choose another name.")
 
+    def check_writable(self) -> None:
+        """Raise unless the file can be made or changed."""
+        storing.check_writable(self.path)
+
+    @staticmethod
+    def read_secrets(file: str | os.PathLike[str], called: str) -> str:
+        """The text of a file of secrets, read as the config's own are.
+
+        An error says what it is `called` and not its path, since a secret may have been typed in the path's place.
+        """
+        return values.read(Path(file), called)
+
     def save(
         self, name: str, table: Mapping[str, Any], secret: str = "", *, default: bool = False, replace: bool = False
     ) -> None:
@@ -88,6 +100,7 @@ class ConfigFile:
             return with_source(data, name, saved, default=default)
 
         self.check_name(name)
+        self.check_writable()
         # A secret that the table points to may not be there yet.
         plain = {key: value for key, value in table.items() if not (key in ("token", "password") and _is_store(value))}
         _client(name, plain, secret)
@@ -97,7 +110,7 @@ class ConfigFile:
             entry = f"{name}@{Address.of(table['url'].partition('+')[2]).url.partition('://')[2].partition('/')[0]}"
             saved[_secret_key(table)] = {"keychain": entry}
         change(self._readable.read_bytes())  # So that a refusal comes before the keychain is touched.
-        with storing.in_keychain(entry, secret) if secret else nullcontext():
+        with keychain.holding(entry, secret) if secret else nullcontext():
             storing.rewrite(self.path, change)
 
     @property

@@ -1,25 +1,29 @@
-"""Changing a file, and the keychain, in full or not at all."""
+"""Changing a file in full or not at all."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
 from pathlib import Path
 
-lazy import keyring
+from codeintel.model.errors import ConfigError
 
-from codeintel.model.errors import ConfigError, Unavailable
 
-_SERVICE = "codeintel"
+def check_writable(path: Path) -> None:
+    """It is replaced by a new file, so its folder must be writable too."""
+    file = path.resolve()
+    if os.path.exists(file) and not (file.is_file() and os.access(file, os.W_OK)):
+        raise ConfigError(f"{path} is read-only.")
+    folder = next(filter(os.path.exists, file.parents), file.parent)
+    if not (os.path.isdir(folder) and os.access(folder, os.W_OK | os.X_OK)):
+        raise ConfigError(f"{path} cannot be written, since no file can be made in {folder}.")
 
 
 def rewrite(path: Path, change: Callable[[bytes], bytes]) -> None:
     """The new file is also the lock, as in git, so that two writers cannot lose each other's change."""
+    check_writable(path)
     file = path.resolve()
     draft = file.with_name(f"{file.name}.lock")
     try:
-        if file.exists() and not (file.is_file() and os.access(file, os.W_OK)):
-            raise ConfigError(f"{path} is read-only.")
         file.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.touch(0o600, exist_ok=False)
@@ -45,26 +49,3 @@ def _write(file: Path, data: bytes, like: Path) -> None:
         if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
             os.chown(file, old.st_uid, old.st_gid)
         shutil.copymode(like, file)
-
-
-@contextmanager
-def in_keychain(entry: str, secret: str) -> Iterator[None]:
-    """The secret stays only if the block succeeds."""
-    try:
-        before = keyring.get_password(_SERVICE, entry)
-        keyring.set_password(_SERVICE, entry, secret)
-        # A keychain that has been turned off takes anything, and keeps nothing.
-        is_kept = keyring.get_password(_SERVICE, entry) == secret
-    except Exception as error:  # Each kind of keychain lets its own library's errors through.
-        raise Unavailable(f"The keychain is missing or locked here ({type(error).__name__}).") from error
-    if not is_kept:
-        raise Unavailable("The keychain is turned off here.")
-    try:
-        yield
-    except BaseException:
-        with suppress(Exception):
-            if before is None:
-                keyring.delete_password(_SERVICE, entry)
-            else:
-                keyring.set_password(_SERVICE, entry, before)
-        raise

@@ -57,6 +57,13 @@ async def test_a_new_user_mends_a_url_and_a_token(file, server, keychain):
     assert '"codeintel-work": {' in screen
 
 
+async def test_a_file_that_cannot_be_written_is_refused_before_any_question(file):
+    file.parent.touch()
+    status, screen = await converse()
+    assert (status, screen.count("\n")) == (2, 1)
+    assert f"no file can be made in {file.parent}" in screen
+
+
 async def test_a_secret_is_not_sent_to_the_next_server(file, server):
     other = server.url.replace("127.0.0.1", "localhost")
     await converse(f"opengrok+{server.url}", "2", "wrong", "2", f"opengrok+{other}", "1", "leave")

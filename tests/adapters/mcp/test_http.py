@@ -15,6 +15,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
 import codeintel_mcp
+from codeintel import ConfigError
 from codeintel_mcp.tokens import Signed, Static
 from tests.adapters.mcp.conftest import NEW, OLD, calling, http_client, listening, serve, until
 from tests.fixture.processes import running
@@ -66,6 +67,9 @@ async def test_host_and_origin_are_checked(project):
         for headers, status in [
             ({}, 200),
             ({"host": "localhost:80", "origin": "http://localhost:6274"}, 200),
+            ({"origin": "http://localhost"}, 200),
+            ({"origin": "https://127.0.0.1:8443"}, 200),
+            ({"origin": "http://localhost.example.com"}, 403),
             ({"origin": "https://app.example.com"}, 200),
             ({"host": "other.example.com"}, 421),
             ({"origin": "https://other.example.com"}, 403),
@@ -153,6 +157,12 @@ async def test_a_token_may_have_a_comment_after_it(tmp_path):
     assert await verifier.verify_token(BEN) is None
 
 
+def test_a_name_in_an_older_encoding_is_refused(tmp_path):
+    (tmp_path / "tokens").write_text(f"# Équipe\nJosé {ANA}", "latin-1")
+    with pytest.raises(ConfigError, match="tokens:2: the name is not UTF-8"):
+        Static(tmp_path / "tokens", None)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
@@ -197,6 +207,7 @@ def test_a_bad_start_is_refused_before_anything_is_bound(project, monkeypatch, c
     monkeypatch.setattr(sys, "argv", ["codeintel-mcp", *flags.split()])
     monkeypatch.setattr(socket.socket, "bind", lambda *_: pytest.fail("It tried to bind."))
     monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("gc.freeze", lambda: None)
     with pytest.raises(SystemExit, match="2"):
         codeintel_mcp.main()
     output, said = capsys.readouterr()

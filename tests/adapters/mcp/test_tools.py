@@ -102,6 +102,13 @@ async def test_a_tool_that_is_off_takes_its_prompts_with_it(corpus, protocol):
             await agent.client.get_prompt("explain-symbol", {})
 
 
+async def test_a_list_has_no_second_page(corpus):
+    async with serve(corpus) as agent:
+        for listing in (agent.client.list_tools, agent.client.list_prompts):
+            with pytest.raises(mcp.MCPError, match="no cursor is valid"):
+                await listing(cursor="2")
+
+
 def test_a_source_is_offered_only_what_it_can_serve(corpus):
     class NoHistory(codeintel.Local):
         log = None
