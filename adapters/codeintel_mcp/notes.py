@@ -83,7 +83,7 @@ class Notes:
         room = most
         try:
             for entry in self._entries(before):
-                kind = "task: " * (entry["kind"] == "task")
+                kind = "" if entry["kind"] == "note" else f"{entry['kind']}: "
                 time = re.sub(r":\d\d\+00:00$", "Z", entry["time"])
                 line = _shown(f"{entry['number']} {time} {kind}{entry['text']}", most - 1)
                 if (room := room - len(line.encode()) - 1) < 0:

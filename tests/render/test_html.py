@@ -264,3 +264,8 @@ def test_without_the_extra_a_graph_is_a_table(code, monkeypatch):
     assert not shown.xpath(".//svg | .//details")
     assert words(shown, ".//td")[:4] == ["Pool.acquire", "calls", "now", "harbor/pool.py:15"]
     assert "pip install '.[viz]'" in shown.text_content()
+
+
+def test_a_line_from_the_middle_of_a_php_file_is_coloured():
+    hit = ci.Hit("local", "repo", None, "a.php", None, 7, "return 1;", ())
+    assert '<span class="ci-k">return</span>' in hit._repr_html_()

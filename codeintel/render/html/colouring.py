@@ -67,7 +67,8 @@ def _lexer(name: str) -> Lexer | None:
     if stem not in ("", "any", "CMakeLists"):
         return _lexer(f"any.{ending}")
     kind = find_lexer_class_for_filename(name)
-    return kind() if kind else None
+    # Before Pygments 3, PHP that does not start with <?php is otherwise taken for plain text.
+    return kind(startinline=True) if kind else None
 
 
 @lru_cache(512)
