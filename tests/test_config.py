@@ -108,7 +108,10 @@ async def test_a_secret_comes_from_a_variable_a_file_or_the_keychain(config, ser
             r"sources\.work\.token comes from the variable UNSET_VARIABLE",
         ),
         (f'{URL}\ntoken = {{ file = "absent" }}', r"sources\.work\.token: .*absent cannot be read"),
-        (f'{URL}\ntoken = {{ keychain = "work" }}', r"sources\.work\.token comes from the keychain\. The keychain is missing"),
+        (
+            f'{URL}\ntoken = {{ keychain = "work" }}',
+            r"sources\.work\.token comes from the keychain\. The keychain is missing",
+        ),
         (f"{URL}\nTimeout = 3", r"sources\.work\.Timeout is not a setting\. Did you mean timeout"),
         (f'{URL}\ntimeout = "3"', r"sources\.work\.timeout must be a number"),
         (f'{URL}\nca = "absent.pem"', r"sources\.work\.ca must name a file"),

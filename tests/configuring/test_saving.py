@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from keyring.backends import fail, null
 
-from codeintel import ConfigError, ConfigFile, Unavailable
+from codeintel import ConfigError, ConfigFile, Unavailable, connect
 from codeintel.configuring.editing import with_source
 
 SERVER = {"url": "zoekt+http://z.test:1"}
@@ -164,3 +164,10 @@ def test_with_no_keychain_nothing_is_saved(file, monkeypatch, kind):
     with pytest.raises(Unavailable, match="keychain"):
         ConfigFile().save("new", SERVER, "hunter2")
     assert not file.parent.exists()
+
+
+def test_a_keychains_own_error_is_one_of_ours_when_reading_too(file, keychain, monkeypatch):
+    ConfigFile().save("new", {"url": "zoekt+http://127.0.0.1:9"}, "secret")
+    monkeypatch.setattr(type(keychain), "get_password", lambda *_: {}["the bus is gone"])
+    with pytest.raises(ConfigError, match=r"missing or locked here \(KeyError\)\. Use env or file"):
+        connect("new")
