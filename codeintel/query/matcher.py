@@ -1,21 +1,24 @@
 """The one matcher, which has the last word wherever a backend can only nominate files."""
 
 import time
-from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched, chain, groupby
+from operator import itemgetter
 
 import regex
 
 from codeintel.model.code import File, Hit
 from codeintel.model.errors import QueryError
 from codeintel.model.text import make_hit, split_lines
+from codeintel.query.packed import Row
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import render
 
 SECONDS = 2.0
 """For each megabyte, or part of one. Unlike ripgrep's, this engine backtracks."""
 _QUICK = 0.005
+_Range = tuple[int, int]
 
 
 class Matcher:
@@ -34,23 +37,20 @@ class Matcher:
 
     def hits(self, file: File, text: str) -> list[Hit]:
         """One hit for each line that a match touches. Call it off the event loop; it may raise TimeoutError."""
-        matches = list(self._matches(text))
-        if not matches:
-            return []
-        lines = split_lines(text)
-        starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
-        spans: dict[int, list[tuple[int, int]]] = {}
-        for start, end in matches:
-            last = min(bisect_right(starts, max(start, end - 1)), len(lines))
-            for index in range(bisect_right(starts, start) - 1, last):
-                spans.setdefault(index, []).append((max(start - starts[index], 0), end - starts[index]))
-        reach = self._context
-        return [
-            make_hit(file, i + 1, lines[i], found, lines[max(i - reach, 0) : i], lines[i + 1 : i + 1 + reach])
-            for i, found in spans.items()
-        ]
+        return [make_hit(file, *row) for row in self.rows(text)]
 
-    def _matches(self, text: str) -> Iterator[tuple[int, int]]:
+    def rows(self, text: str) -> Iterator[Row]:
+        """The same, one at a time. The text is never split, since its lines would take several times its size."""
+        # All are found first, so that only the regex spends its time.
+        edges = array("q", chain.from_iterable(self._matches(text)))
+        number, counted = 1, 0
+        for (start, end), touching in groupby(_by_line(text, edges), itemgetter(0)):
+            number += text.count("\n", counted, start)
+            counted = start
+            spans = [span for _, span in touching]
+            yield number, text[start:end], spans, *_around(text, start, end, self._context)
+
+    def _matches(self, text: str) -> Iterator[_Range]:
         deadline = time.thread_time() + SECONDS * (1 + len(text) // 1_000_000)
         at = 0
         while at <= len(text):
@@ -65,3 +65,29 @@ class Matcher:
             yield found.span()
             # After an empty match ripgrep moves on, where finditer would try for a longer one.
             at = max(found.end(), found.start() + 1)
+
+
+def _by_line(text: str, edges: Iterable[int]) -> Iterator[tuple[_Range, _Range]]:
+    """For each line that each match touches: where the line is in the text, and the match in the line."""
+    start = end = -1
+    for first, last in batched(edges, 2, strict=True):
+        if first > end:
+            start, end = text.rfind("\n", 0, first) + 1, _line_end(text, first)
+        while start < len(text):  # No line follows the last line break.
+            yield (start, end), (max(first - start, 0), last - start)
+            if last <= end + 1:
+                break
+            start, end = end + 1, _line_end(text, end + 1)
+
+
+def _around(text: str, start: int, end: int, reach: int) -> tuple[Sequence[str], Sequence[str]]:
+    """The lines before a line, and those after it."""
+    top, bottom = start, end
+    for _ in range(reach):
+        top, bottom = text.rfind("\n", 0, max(top - 1, 0)) + 1, _line_end(text, bottom + 1)
+    return split_lines(text[top:start]), split_lines(text[end + 1 : bottom + 1])
+
+
+def _line_end(text: str, at: int) -> int:
+    found = text.find("\n", at)
+    return len(text) if found < 0 else found

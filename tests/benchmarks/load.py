@@ -42,8 +42,8 @@ def in_child(call):
     return megabytes, float(line)
 
 
-def streamed(folder):
-    with codeintel.sync.connect(folder).stream("needle") as hits:
+def streamed(folder, ripgrep):
+    with codeintel.sync.connect(codeintel.Local(folder, ripgrep=ripgrep)).stream("needle") as hits:
         return sum(1 for _ in hits)
 
 
@@ -55,9 +55,10 @@ def stream(table, root):
             with open(folder / f"{number}.txt", "w") as file:
                 file.writelines(f"a needle on line {n} of file {number}\n" for n in range(HITS // files))
         where = f"A million hits in {files:,} file{'s' * (files > 1)}"
-        megabytes, count = in_child(f"streamed({str(folder)!r})")
-        assert count == HITS
-        table.memory(f"{where}, library", megabytes, MOST_MEGABYTES)
+        for how, ripgrep in {"library": True, "library without ripgrep": False}.items():
+            megabytes, count = in_child(f"streamed({str(folder)!r}, {ripgrep})")
+            assert count == HITS
+            table.memory(f"{where}, {how}", megabytes, MOST_MEGABYTES)
         megabytes, count, _ = child("-m", "codeintel_cli", "-s", folder, "stream", "needle")
         assert count == HITS
         table.memory(f"{where}, CLI", megabytes, MOST_MEGABYTES)

@@ -10,12 +10,12 @@ from typing import Any
 
 import attrs
 
-from codeintel.backends.local.packed import PACK, Packed, Row
 from codeintel.backends.protocols import Root, Spellings
 from codeintel.backends.surveying import tally
 from codeintel.model.code import Hit
 from codeintel.model.errors import QueryError, Unavailable
-from codeintel.model.text import decode_path, encode_path, make_hit
+from codeintel.model.text import decode_path, encode_path
+from codeintel.query.packed import PACK, Row, hits_of, pack
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import may_be_empty, render
 from codeintel.transport.process import Exit, batches, find_program, spawn
@@ -174,15 +174,15 @@ class _Reader:
                         self._pack()
             elif kind == "end":
                 if data["binary_offset"] is None:
-                    file, rows = self.root.file(decode_path(_bytes(data["path"]))[2:]), self._rows(self.spans)
-                    yield Packed(file, self.packs, rows) if self.packs else [make_hit(file, *row) for row in rows]
+                    file = self.root.file(decode_path(_bytes(data["path"]))[2:])
+                    yield hits_of(file, self._rows(self.spans), self.packs)
                 self.texts, self.spans, self.packs = {}, {}, []
             else:
                 self.is_done = fitted(kind, str) == "summary"
 
     def _pack(self) -> None:
         lines = list(self.spans)
-        self.packs.append(Packed.pack(self._rows(lines[:PACK])))
+        self.packs.append(pack(self._rows(lines[:PACK])))
         self.spans = {line: self.spans[line] for line in lines[PACK:]}
         self.texts = {line: text for line, text in self.texts.items() if line >= lines[PACK] - self.context}
 

@@ -14,6 +14,7 @@ from codeintel.model.code import Hit
 from codeintel.model.errors import Error, Unsupported, some
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind
+from codeintel.query.packed import hits_of
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
 from codeintel.transport.tasks import compute
@@ -83,12 +84,11 @@ class Tree(ABC):
             async for hits in files:
                 yield hits
 
-    async def _match_here(self, pattern: Pattern, paths: Sequence[str]) -> AsyncGenerator[list[Hit]]:
-
+    async def _match_here(self, pattern: Pattern, paths: Sequence[str]) -> AsyncGenerator[Sequence[Hit]]:
         matcher = Matcher(pattern)
         slow: list[str] = []
 
-        def match(read: tuple[str, Document | Error]) -> list[Hit] | None:
+        def match(read: tuple[str, Document | Error]) -> Sequence[Hit] | None:
             """None from the first file that takes too long: the rest would only be as slow."""
             path, document = read
             if isinstance(document, Error):
@@ -96,7 +96,7 @@ class Tree(ABC):
                     self.unreadable[path] = str(document)
                 return []
             try:
-                return None if slow else matcher.hits(document.file, document.text)
+                return None if slow else hits_of(document.file, matcher.rows(document.text))
             except TimeoutError:
                 slow.append(path)
                 return None
