@@ -2,7 +2,7 @@
 
 import time
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import batched, chain, groupby
 from operator import itemgetter
 
@@ -80,12 +80,12 @@ def _by_line(text: str, edges: Iterable[int]) -> Iterator[tuple[_Range, _Range]]
             start, end = end + 1, _line_end(text, end + 1)
 
 
-def _around(text: str, start: int, end: int, reach: int) -> tuple[Sequence[str], Sequence[str]]:
+def _around(text: str, start: int, end: int, reach: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The lines before a line, and those after it."""
     top, bottom = start, end
     for _ in range(reach):
         top, bottom = text.rfind("\n", 0, max(top - 1, 0)) + 1, _line_end(text, bottom + 1)
-    return split_lines(text[top:start]), split_lines(text[end + 1 : bottom + 1])
+    return tuple(split_lines(text[top:start])), tuple(split_lines(text[end + 1 : bottom + 1]))
 
 
 def _line_end(text: str, at: int) -> int:

@@ -10,13 +10,13 @@ from typing import overload
 from codeintel.model.code import File, Hit
 from codeintel.model.text import make_hit
 
-Row = tuple[int, str, list[tuple[int, int]], Sequence[str], Sequence[str]]
+Row = tuple[int, str, list[tuple[int, int]], tuple[str, ...], tuple[str, ...]]
 """What `make_hit` takes after the file."""
 
 PACK = 4096
 
 
-def pack(rows: Sequence[Row]) -> bytes:
+def pack(rows: list[Row]) -> bytes:
     """`PACK` rows. As hits, each would take over 600 bytes."""
     return zlib.compress(marshal.dumps(rows), 1)
 

@@ -9,20 +9,24 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import IO
 
 import attrs
+lazy import psutil
 
 from codeintel.model.errors import Unavailable
+from codeintel.transport.patience import share_of_timeout
 
 # Threads that only wait on pipes. In the default pool they would starve the parsers.
 _waiters = ThreadPoolExecutor(256, "codeintel-pipe")
 
 # Windows allows 32,767 characters for a whole command.
 _ARGUMENT_ROOM = 20_000
+_LOOKS = 10
+"""How often in one timeout we look at a silent child."""
 
 
 @attrs.frozen
@@ -37,6 +41,8 @@ class Exit:
 @attrs.define
 class Child:
     _command: Sequence[str | bytes]
+    _cwd: str
+    _timeout: float
     _process: subprocess.Popen[bytes]
     _stdout: IO[bytes]
     _stderr: IO[bytes]
@@ -44,7 +50,7 @@ class Child:
     async def output(self, separator: bytes) -> AsyncIterator[bytes]:
         """Standard output as it comes, in pieces that each end with `separator`."""
         held: list[bytes] = []
-        while data := await asyncio.wrap_future(_waiters.submit(self._stdout.read, 1 << 18)):
+        while data := await self._unless_stalled(lambda: self._stdout.read(1 << 18)):
             head, found, tail = data.rpartition(separator)
             if found:
                 yield b"".join([*held, head, found])
@@ -52,19 +58,43 @@ class Child:
             held.append(tail)
 
     async def finish(self) -> Exit:
-        def wait() -> tuple[bytes, int]:
-            return self._stdout.read(), self._process.wait()
-
-        stdout, code = await asyncio.wrap_future(_waiters.submit(wait))
+        stdout, code = await self._unless_stalled(lambda: (self._stdout.read(), self._process.wait()))
         self._stderr.seek(0)
         return Exit(self._command, code, stdout, self._stderr.read().decode(errors="backslashreplace").strip())
+
+    async def _unless_stalled[T](self, read: Callable[[], T]) -> T:
+        """An honest search may say nothing for an hour, so only time without computing counts against a child."""
+        reading = asyncio.wrap_future(_waiters.submit(read))
+        try:
+            with share_of_timeout(self._cwd) as share:
+                spent, idle = None, 0
+                while not (await asyncio.wait([reading], timeout=self._timeout * share / _LOOKS))[0]:
+                    before, spent = spent, _cpu_times(self._process.pid)
+                    idle = idle + 1 if spent == before else 0
+                    if idle == _LOOKS:
+                        raise TimeoutError
+            return reading.result()
+        except TimeoutError:
+            program = os.path.basename(os.fsdecode(self._command[0]))
+            raise Unavailable(f"{program} stalled in {self._cwd}: it did no work for {self._timeout:g} s.") from None
+        finally:
+            reading.cancel()
+
+
+def _cpu_times(pid: int) -> object:
+    """Of a process and all below it, since the program on PATH may only start the real one."""
+    try:
+        process = psutil.Process(pid)
+        return [each.cpu_times() for each in (process, *process.children(recursive=True))]
+    except psutil.Error:
+        return None
 
 
 @contextmanager
 def spawn(
-    command: Sequence[str | bytes], cwd: str, env: Mapping[str, str] | None = None, stdin: bytes = b""
+    command: Sequence[str | bytes], cwd: str, timeout: float, env: Mapping[str, str] | None = None, stdin: bytes = b""
 ) -> Iterator[Child]:
-    """A running child, which is ended when the block is left."""
+    """A running child, which is ended when the block is left. Waiting fails once it has been idle for `timeout`."""
     with ExitStack() as files:
         try:
             # Files, unlike pipes, never fill up while we wait for something else.
@@ -79,7 +109,7 @@ def spawn(
         with process:
             try:
                 assert process.stdout
-                yield Child(command, process, process.stdout, errors)
+                yield Child(command, cwd, timeout, process, process.stdout, errors)
             finally:
                 process.kill()
                 process.wait()

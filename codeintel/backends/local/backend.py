@@ -2,8 +2,6 @@
 
 import heapq
 import os
-import re
-import time
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Collection, Sequence
 from contextlib import aclosing
@@ -13,8 +11,8 @@ from itertools import islice
 
 from codeintel.backends.authors import Tally
 from codeintel.backends.local import lineage
-from codeintel.backends.local.git import OLDEST, TOO_OLD
 from codeintel.backends.local.given import read_given
+from codeintel.backends.local.health import check_health
 from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned, Repository
 from codeintel.backends.local.ripgrep import find_ripgrep
@@ -46,7 +44,7 @@ from codeintel.query.commits import CommitFilter
 from codeintel.query.languages import is_code, language_of
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
-from codeintel.transport.process import find_program, spawn
+from codeintel.transport.settings import checked
 from codeintel.transport.tasks import each
 
 _FEW_FILES = 8
@@ -65,18 +63,22 @@ class Local:
         name: str = "local",
         ripgrep: str | bool = True,
         compile_commands: str | os.PathLike[str] | None = None,
+        timeout: float = 60,
     ):
         """`ripgrep` is the program's path; or True to look for it; or False to use git grep.
 
         `compile_commands` is a compile_commands.json, which may be ignored or elsewhere; a relative path starts at
         `folder`. Only its flags are ever shown.
+
+        `timeout` is how many seconds ripgrep or git may do no work before it is ended.
         """
         if not os.path.isdir(os.path.expanduser(folder) or "."):
             raise ConfigError(f"The source {os.fspath(folder)!r} is not a folder.")
         self.folder = os.path.realpath(os.path.expanduser(folder))
         self.name = name
         program = find_ripgrep() if ripgrep is True else os.path.abspath(ripgrep) if ripgrep else None
-        self._select = Selector(name, self.folder, program)
+        self.timeout = checked({"timeout": timeout})["timeout"]
+        self._select = Selector(name, self.folder, program, self.timeout)
         self.compile_commands = None
         if compile_commands is not None:
             if not isinstance(compile_commands, str | os.PathLike) or "\0" in os.fspath(compile_commands):
@@ -100,9 +102,7 @@ class Local:
             given = GivenCommands(file, partial(read_given, file), folder, folder == self.folder) if file else None
             return Listing(tree.root, tree.path, scope.narrow(await tree.paths()), given)
 
-        trees, gaps = await self._select.trees(scope)
-        found, failed = await self._select.across(listing, trees)
-        return Results.whole(found, gaps + failed + [gap for tree in trees for gap in tree.gaps])
+        return await self._select.of_trees(listing, scope)
 
     async def entries(self, scope: Scope) -> Results[Entry]:
         listings = await self.listings(scope)
@@ -154,9 +154,7 @@ class Local:
 
     async def survey(self, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
         report("Searching")
-        trees, gaps = await self._select.trees(scope)
-        found, failed = await self._select.across(lambda tree: survey(tree, words, scope), trees)
-        return Results.whole(found, gaps + failed + [gap for tree in trees for gap in tree.gaps])
+        return await self._select.of_trees(lambda tree: survey(tree, words, scope), scope)
 
     async def mentions(self, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
         words = Pattern.any_of(names, case_sensitive=True, word=True)
@@ -178,42 +176,11 @@ class Local:
             return [Mention(tree.root.file(path), path in defining) for path in paths]
 
         report("Searching")
-        trees, gaps = await self._select.trees(scope)
-        found, failed = await self._select.across(within, trees)
-        gaps += failed + [gap for tree in trees for gap in tree.gaps]
-        return Results.whole((mention for part in found for mention in part), gaps)
+        found = await self._select.of_trees(within, scope)
+        return Results.whole((mention for part in found for mention in part), found.gaps)
 
     async def health(self) -> Results[Health]:
-        started = time.monotonic()
-        details = {"folder": self.folder}
-        problems = []
-        for name, program in {"ripgrep": self._select.ripgrep, "git": find_program("git")}.items():
-            try:
-                details[name] = await _version(program, self.folder) if program else "not installed"
-            except Error as error:
-                problems.append(str(error))
-        if details.get("git") == "not installed":
-            problems.append("git is not installed, or is not on PATH.")
-        elif () < tuple(map(int, re.findall(r"\d+", details.get("git", "")))) < OLDEST:
-            problems.append(TOO_OLD)
-
-        async def check(repository: Repository) -> None:
-            try:
-                if git := repository.git(""):
-                    await git.find("HEAD")
-            except Error as error:
-                problems.append(str(error))
-
-        try:
-            repositories = await self._select.repositories(None)
-        except Error as error:
-            problems.append(str(error))
-        else:
-            await each(check, repositories)
-            details["repositories"] = str(len(repositories))
-            details["with history"] = str(sum(repository.top is not None for repository in repositories))
-        seconds = time.monotonic() - started
-        return Results.whole([Health(self.name, "local", not problems, seconds, details, (*sorted({*problems}),))])
+        return Results.whole([await check_health(self._select)])
 
     async def log(self, scope: Scope, wanted: CommitFilter, start: int, stop: int | None) -> Results[Commit]:
         async def first(log: Log) -> tuple[Log, Results[Commit]]:
@@ -293,8 +260,3 @@ class Local:
     async def _owned(self, file: Located) -> Owned:
         [repository] = await self._select.repositories(file.repo)
         return repository.owner(file.path)
-
-
-async def _version(program: str, folder: str) -> str:
-    with spawn([program, "--version"], folder) as child:
-        return (await child.finish()).stdout.decode(errors="replace").partition("\n")[0].strip()

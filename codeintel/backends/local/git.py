@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 
 import attrs
@@ -20,10 +20,12 @@ _SETTINGS = {
     # These would change what we read.
     "color.ui": "false",
     "color.grep": "false",
+    "core.bigFileThreshold": "512m",  # A larger file is binary.
     "core.quotePath": "false",
     "diff.algorithm": "myers",
     "diff.indentHeuristic": "true",
     "diff.orderFile": os.devnull,
+    "diff.relative": "false",
     "diff.renameLimit": "1000",
     "diff.renames": "true",
     "diff.suppressBlankEmpty": "false",
@@ -49,6 +51,10 @@ OLDEST = (2, 31)
 TOO_OLD = "This git is too old: history needs 2.31 or later. Get it from https://git-scm.com."
 
 
+class Lacking(Unavailable):
+    """git needed what a partial clone does not hold."""
+
+
 @attrs.frozen
 class Revision:
     id: str
@@ -62,6 +68,7 @@ class Git:
 
     cwd: str
     top: str
+    timeout: float
 
     def start(
         self, *args: str | bytes, stdin: bytes = b"", env: Mapping[str, str] | None = None
@@ -75,7 +82,7 @@ class Git:
         command = [program, "--no-pager", f"--work-tree={self.top}", *settings, *args]
         # Past a damaged .git, git would go on to the checkout round it.
         ceiling = {"GIT_CEILING_DIRECTORIES": os.path.dirname(self.top)}
-        return spawn(command, self.cwd, {**kept, **_ENVIRONMENT, **ceiling, **(env or {})}, stdin)
+        return spawn(command, self.cwd, self.timeout, {**kept, **_ENVIRONMENT, **ceiling, **(env or {})}, stdin)
 
     async def attempt(self, *args: str | bytes, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> Exit:
         with self.start(*args, stdin=stdin, env=env) as child:
@@ -95,9 +102,18 @@ class Git:
             )
         if re.search(r"(unknown|unrecognized) .*--(config-env|diff-merges)|^usage: git diff-tree", done.stderr):
             raise Unavailable(TOO_OLD)
-        if lacks_objects(done):
-            raise Unavailable(f"{self.top} is a partial clone that lacks some of this, and we never fetch.")
+        # An older git says only that it was not let fetch.
+        if re.search(r"promisor|transport '\w+' not allowed", done.stderr):
+            raise Lacking(f"{self.top} is a partial clone that lacks some of this, and we never fetch.")
         raise Unavailable(f"git failed in {self.cwd} (status {done.code}): {done.stderr}")
+
+    async def on_commits(self, ids: Iterable[str], *args: str, paths: Sequence[str | bytes] = ()) -> bytes:
+        """Run a command that lists commits' files. A partial clone may lack the contents by which renames are found."""
+        asked = "".join(f"{each}\n" for each in ids).encode()
+        try:
+            return await self.run(*args, "--find-renames", *paths, stdin=asked)
+        except Lacking:
+            return await self.run(*args, "--no-renames", *paths, stdin=asked)
 
     async def on_contents(self, *args: str | bytes) -> Exit:
         """Run a command that reads working files, with every content filter switched off."""
@@ -138,10 +154,21 @@ class Git:
         shallow, _, found = os.fsdecode(self.checked(done)).strip().partition("\n")
         return Revision(found, _read_ids(os.path.join(self.cwd, shallow))) if done.code == 0 else None
 
+    async def head(self, rev: str | None = None) -> Revision | None:
+        """A revision, or else the latest commit; None if there are no commits yet."""
+        if rev:
+            return await self.resolve(rev)
+        if found := await self.find("HEAD"):
+            return found
+        # rev-parse says the same of a branch that is damaged.
+        if "does not have any commits" not in (done := await self.attempt("log", "--max-count=0")).stderr:
+            self.checked(done)
+        return None
+
     async def resolve(self, rev: str) -> Revision:
         if found := await self.find(rev):
             return found
-        head = await self.find("HEAD")
+        head = await self.head()
         names = await self.run("for-each-ref", "--format=%(refname:short)")
         advice = suggest(rev, names.decode(errors="replace").split())
         if head is None:
@@ -153,11 +180,6 @@ class Git:
     def limited_to(self, path: str) -> Sequence[str | bytes]:
         """The arguments that end a command, to keep it to a path or else to our folder."""
         return ["--", encode_path(path or ".")] if path or self.cwd != self.top else ["--"]
-
-
-def lacks_objects(done: Exit) -> bool:
-    """Whether git failed for what a partial clone lacks. An older one says only that it was not let fetch."""
-    return bool(done.code and re.search(r"promisor|transport '\w+' not allowed", done.stderr))
 
 
 def _found_none(done: Exit) -> bool:

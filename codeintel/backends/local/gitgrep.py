@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from codeintel.backends.local.git import Git
+from codeintel.backends.local.repository import Repository
 from codeintel.model.text import BYTE_ORDER_MARKS, decode_path, encode_path
 from codeintel.query.pattern import Pattern
 from codeintel.transport.process import batches
@@ -29,24 +30,17 @@ async def in_commit(git: Git, commit: str, path: str, wanted: Sequence[bytes]) -
     return {name.partition(":")[2] for name in found}
 
 
-async def on_disk(folder: str, paths: Sequence[str], wanted: Sequence[bytes]) -> list[str]:
+async def on_disk(repository: Repository, paths: Sequence[str], wanted: Sequence[bytes]) -> list[str]:
+    git = Git(repository.folder, repository.folder, repository.timeout)
+
     async def among(batch: list[str]) -> list[str]:
-        operands = map(encode_path, batch)
-        return await _grep(Git(folder, folder), wanted, "--no-index", "--", *operands, GIT_DIR=os.devnull)
+        return await _grep(git, wanted, "--no-index", "--", *map(encode_path, batch), GIT_DIR=os.devnull)
 
     return [path for found in await each(among, batches(paths), CORES) for path in found]
 
 
 async def _grep(git: Git, wanted: Sequence[bytes], *where: str | bytes, **env: str) -> list[str]:
-    options = (
-        "--files-with-matches",
-        "--null",
-        "--fixed-strings",
-        "--ignore-case",
-        "--no-textconv",
-        "-f",
-        "-",
-    )
+    options = ("--files-with-matches", "--null", "--fixed-strings", "--ignore-case", "--no-textconv", "-f", "-")
     done = await git.attempt("grep", *options, *where, stdin=b"\n".join(wanted), env=env)
     # Better to look at every file than to lose one that git could not open.
     failed = re.findall(r"failed to stat '(.*)': |^error: '(.*)': ", done.stderr, re.MULTILINE)

@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 
 import attrs
 
-from codeintel.backends.local.git import Revision, lacks_objects
+from codeintel.backends.local.git import Lacking, Revision
 from codeintel.backends.local.repository import Owned
 from codeintel.model.code import Excerpt
 from codeintel.model.history import Blame, Change, Commit, Diff, Ref, RefKind
@@ -34,23 +34,44 @@ class Log:
     async def walk(self, rev: str | None, wanted: CommitFilter) -> AsyncGenerator[Commit | Gap]:
         """Commits without their files, newest first."""
         git, path = self.owned.git, self.owned.path
-        head = await (git.resolve(rev) if rev else git.find("HEAD"))
+        head = await git.head(rev)
         if head is None:
             return
-        # git's own --grep, --author and --until would hide the commit of a rename from --follow.
-        options: list[str] = []
-        if path and not await git.run("ls-tree", "-d", head.id, *git.limited_to(path)):
-            options.append("--follow")
-        if wanted.changed:
-            options += [
-                "--regexp-ignore-case",
-                "-G" + re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", wanted.changed),
-            ]
-        if wanted.since and wanted.since.year > 1973:
-            # This goes by the later date of committing, so it only ends the walk early.
-            options.append(f"--since=@{int(wanted.since.timestamp())}")
-        command = ["log", *_FORMAT, *_PLAIN, *options, head.id, *git.limited_to(path)]
+        options = _narrowing(wanted)
+        is_file = path and not await git.run("ls-tree", "-d", head.id, *git.limited_to(path))
         reached = False
+        async with aclosing(self._followed(head, options) if is_file else self._logged(head, options)) as items:
+            async for item in items:
+                if isinstance(item, Gap):
+                    yield item
+                    continue
+                reached |= item.id in head.cut
+                # With no parent to compare it with, a clone's oldest commit seems to touch everything.
+                if wanted.admits(item) and not (item.id in head.cut and (path or wanted.changed)):
+                    yield item
+        if reached or (head.cut and (path or wanted.changed)):
+            yield self.cut_off()
+
+    async def _followed(self, head: Revision, options: Sequence[str]) -> AsyncGenerator[Commit | Gap]:
+        """A plain walk is five times as quick, but passes over side branches that left the file as it was."""
+        given = set()
+        try:
+            async with aclosing(self._logged(head, [*options, "--follow"])) as commits:
+                async for commit in commits:
+                    given.add(commit.id)
+                    yield commit
+        except Lacking:
+            # Where a file first appears, git compares its contents with those of every other.
+            message = f"{self.owned.repository.name} is a partial clone, so it cannot tell if the file was renamed."
+            yield Gap(GapKind.SKIPPED, self.owned.repository.origin, message, "Ask for an earlier name's history.")
+            async with aclosing(self._logged(head, [*options, "--full-history", "--no-merges"])) as commits:
+                async for commit in commits:
+                    if commit.id not in given:
+                        yield commit
+
+    async def _logged(self, head: Revision, options: Sequence[str]) -> AsyncGenerator[Commit]:
+        git = self.owned.git
+        command = ["log", *_FORMAT, *_PLAIN, *options, head.id, *git.limited_to(self.owned.path)]
         with git.start(*command, env={"LC_ALL": "C.UTF-8"}) as child:
             fields: list[bytes] = []
             seen = 0
@@ -58,16 +79,10 @@ class Log:
                 fields += piece.split(b"\0")[:-1]
                 whole = len(fields) - len(fields) % _FIELDS
                 for start in range(0, whole, _FIELDS):
-                    commit = self._commit(fields[start + 1 : start + _FIELDS])
-                    reached |= commit.id in head.cut
-                    # With no parent to compare it with, a clone's oldest commit seems to touch everything.
-                    if wanted.admits(commit) and not (commit.id in head.cut and (path or wanted.changed)):
-                        yield commit
+                    yield self._commit(fields[start + 1 : start + _FIELDS])
                 del fields[:whole]
                 report("Reading commits", seen := seen + whole // _FIELDS)
             git.checked(await child.finish())
-        if reached or (head.cut and (path or wanted.changed)):
-            yield self.cut_off()
 
     async def first(self, rev: str | None, wanted: CommitFilter, most: int | None) -> Results[Commit]:
         commits: list[Commit] = []
@@ -87,14 +102,12 @@ class Log:
         git = self.owned.git
         if not ids:
             return {}
-        options = ("--name-only", "--find-renames", "--diff-merges=first-parent", "--ignore-submodules=none")
+        options = ("--name-only", "--diff-merges=first-parent", "--ignore-submodules=none")
         command = ("log", "--no-walk=unsorted", "--stdin", "--relative", *_FORMAT, *_PLAIN, *options)
-        done = await git.attempt(*command, stdin="\n".join(ids).encode())
-        if lacks_objects(done):  # A partial clone lacks the contents by which renames are found.
-            done = await git.attempt(*command, "--no-renames", stdin="\n".join(ids).encode())
+        output = await git.on_commits(ids, *command)
         if cut is None:
             cut = (await git.resolve(next(iter(ids)))).cut
-        return {commit.id: commit for commit in self._with_files(git.checked(done), cut)}
+        return {commit.id: commit for commit in self._with_files(output, cut)}
 
     def _with_files(self, output: bytes, cut: Collection[str]) -> Iterator[Commit]:
         fields = iter(output.split(b"\0")[1:])
@@ -126,16 +139,11 @@ class Log:
 
     async def blame(self, lines: Excerpt, spacing: bool) -> Results[Blame]:
         git = self.owned.git
-        head = await (git.resolve(lines.rev) if lines.rev else git.find("HEAD"))
+        head = await git.head(lines.rev)
         ids: dict[int, str] = {}
         if head and lines.end:
-            options = (
-                "--incremental",
-                "--no-textconv",
-                "--no-ignore-revs-file",
-                f"-L{lines.start},{lines.end}",
-                *([] if spacing else ["-w"]),
-            )
+            options = ["--incremental", "--no-textconv", "--no-ignore-revs-file", f"-L{lines.start},{lines.end}"]
+            options += [] if spacing else ["-w"]
             at = [head.id] if lines.rev else []
             done = await git.on_contents("blame", *options, *at, "--", encode_path(self.owned.path))
             output = b"" if "no such path" in done.stderr else git.checked(done)
@@ -160,7 +168,6 @@ class Log:
 
     async def diff(self, base: str | None, head: str | None) -> Diff:
         """Between two commit ids. No base is the head's first parent; no head is the working tree."""
-
         git, repository, prefix = self.owned.git, self.owned.repository, self.owned.prefix
         options = [*_PLAIN, "--patch", "--find-renames", "--relative", "--ignore-submodules=dirty"]
         options += [f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}"]
@@ -189,6 +196,17 @@ class Log:
             kind = RefKind.TAG if folder == "tags" else RefKind.BRANCH
             refs.append(Ref(repository.origin, repository.name, name, kind, commit_id))
         return refs
+
+
+def _narrowing(wanted: CommitFilter) -> list[str]:
+    """git's own --grep, --author and --until would hide the commit of a rename from --follow."""
+    options = []
+    if wanted.changed:
+        options += ["--regexp-ignore-case", "-G" + re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", wanted.changed)]
+    if wanted.since and wanted.since.year > 1973:
+        # This goes by the later date of committing, so it only ends the walk early.
+        options.append(f"--since=@{int(wanted.since.timestamp())}")
+    return options
 
 
 def _date(text: str) -> datetime:

@@ -11,7 +11,7 @@ from pathlib import Path
 import attrs
 
 from codeintel.backends.local import disk
-from codeintel.backends.local.git import Revision, lacks_objects
+from codeintel.backends.local.git import Revision
 from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned
 from codeintel.backends.local.snapshot import read_blobs
@@ -35,7 +35,7 @@ async def steps(owned: Owned, rev: str | None) -> AsyncGenerator[Results[Step]]:
     # Without --remove-empty, git would search all that came before the file for an earlier one of its name.
     command = ("log", "--parents", "--remove-empty", "--format=%H %P", rev or "HEAD", *git.limited_to(owned.path))
     with git.start(*command, env={"GIT_FLUSH": "1"}) as child:
-        head = await (git.resolve(rev) if rev else git.find("HEAD"))
+        head = await git.head(rev)
         if head is None:
             return
         async for piece in child.output(b"\n"):
@@ -62,7 +62,7 @@ def _blob(owned: Owned, rev: str | None, path: str) -> bytes:
 
 async def stretch(log: Log, rev: str | None, start: str | datetime | None) -> Stretch:
     git = log.owned.git
-    head = await (git.resolve(rev) if rev else git.find("HEAD"))
+    head = await git.head(rev)
     base, gaps = await _base(log, head, start)
     span = [head.id, *([f"^{base}"] if base else []), *git.limited_to(log.owned.path)] if head else []
     ids = (await git.run("rev-list", *span)).decode().split() if head and head.id != base else []
@@ -81,12 +81,9 @@ async def stretch(log: Log, rev: str | None, start: str | datetime | None) -> St
 async def _edited(owned: Owned, ids: Sequence[str]) -> dict[str, dict[str, list[str]]]:
     if not ids:
         return {}
-    git, asked = owned.git, "".join(f"{each}\n" for each in ids).encode()
+    git = owned.git
     command = ("diff-tree", "--stdin", "-z", "-r", "--root", "--name-status", "-c", "--combined-all-paths")
-    done = await git.attempt(*command, "--find-renames", *git.limited_to(""), stdin=asked)
-    if lacks_objects(done):  # A partial clone lacks the contents by which renames are found.
-        done = await git.attempt(*command, *git.limited_to(""), stdin=asked)
-    fields = iter(decode_path(git.checked(done)).split("\0")[:-1])
+    fields = iter(decode_path(await git.on_commits(ids, *command, paths=git.limited_to(""))).split("\0")[:-1])
     # --relative would leave a merge's paths as they are.
     depth = len(Path(git.cwd).relative_to(git.top).parts)
     edited: dict[str, dict[str, list[str]]] = {}

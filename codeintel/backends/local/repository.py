@@ -20,6 +20,7 @@ class Repository:
     folder: str
     top: str | None
     """The checkout that `folder` is or lies in."""
+    timeout: float
     apart: frozenset[str] = frozenset()
     """Folders inside it that are repositories of their own."""
     _mounts: dict[str, str] = attrs.field(factory=dict, init=False, eq=False)
@@ -46,8 +47,8 @@ class Repository:
 
     def git(self, mount: str) -> Git | None:
         if mount:
-            return Git(self.on_disk(mount), self.on_disk(mount))
-        return Git(self.folder, self.top) if self.top else None
+            return Git(self.on_disk(mount), self.on_disk(mount), self.timeout)
+        return Git(self.folder, self.top, self.timeout) if self.top else None
 
     def owner(self, path: str) -> Owned:
         """A path as the checkout that holds its history sees it."""
@@ -71,21 +72,21 @@ def is_checkout(folder: str) -> bool:
     return os.path.lexists(os.path.join(folder, ".git"))
 
 
-async def discover(origin: str, folder: str) -> list[Repository]:
+async def discover(origin: str, folder: str, timeout: float) -> list[Repository]:  # noqa: ASYNC109
     """The repositories in a folder, by name."""
     name = decode_path(os.fsencode(os.path.basename(folder))) or "root"
     top = next((str(up) for up in (Path(folder), *Path(folder).parents) if is_checkout(str(up))), None)
     inside, loose = ([], True) if top == folder else _checkouts_in(folder, "", levels=2)
     # Checkouts inside a tracked folder are its submodules.
-    if not inside or (top and await Git(folder, top).tracks_anything()):
-        return [Repository(origin, name, folder, top)]
+    if not inside or (top and await Git(folder, top, timeout).tracks_anything()):
+        return [Repository(origin, name, folder, top, timeout)]
     found = []
     for path in inside:
         checkout = os.path.join(folder, os.fsdecode(encode_path(path)))
-        found.append(Repository(origin, path, checkout, checkout))
+        found.append(Repository(origin, path, checkout, checkout, timeout))
     if loose:
         name += "-files" * any(path.partition("/")[0] == name for path in inside)
-        found.append(Repository(origin, name, folder, top, frozenset(inside)))
+        found.append(Repository(origin, name, folder, top, timeout, frozenset(inside)))
     return sorted(found, key=lambda repository: repository.name)
 
 

@@ -4,6 +4,7 @@ import base64
 import json
 import sysconfig
 from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import accumulate, chain, pairwise
 from operator import index
 from typing import Any
@@ -18,7 +19,7 @@ from codeintel.model.text import decode_path, encode_path
 from codeintel.query.packed import PACK, Row, hits_of, pack
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import may_be_empty, render
-from codeintel.transport.process import Exit, batches, find_program, spawn
+from codeintel.transport.process import Child, Exit, batches, find_program, spawn
 from codeintel.transport.shapes import fitted
 from codeintel.transport.tasks import each
 
@@ -62,6 +63,7 @@ def can_match(pattern: Pattern) -> bool:
 class Ripgrep:
     program: str
     folder: str
+    timeout: float
     unreadable: dict[str, str]
     """Gains the reason for each path that could not be read."""
 
@@ -80,10 +82,7 @@ class Ripgrep:
         pieces = "\n".join(sorted(frozenset().union(*words), key=len, reverse=True)).encode()
 
         async def count(batch: Sequence[str]) -> None:
-            with spawn([self.program, *_ALWAYS, *_EACH_MATCH, *_operands(batch)], self.folder, stdin=pieces) as child:
-                done = await child.finish()
-            self._check(done, is_whole=done.code != 1 or not done.stdout)
-            for path, matches in _matches_by_file(done.stdout):
+            for path, matches in _matches_by_file(await self._run(pieces, *_EACH_MATCH, *_operands(batch))):
                 tally(matches, path, words, counts)
 
         await each(count, batches(paths), width=3)
@@ -93,7 +92,7 @@ class Ripgrep:
         """Each text file's hits. With one thread, ripgrep keeps to the order of `paths`."""
         options = [*_options(pattern), "--json", "--threads=1", f"--context={pattern.context}"]
         for batch in batches(paths):
-            with spawn([self.program, *options, *_operands(batch)], self.folder, stdin=_text(pattern)) as child:
+            with self._start(_text(pattern), *options, *_operands(batch)) as child:
                 reader = _Reader(root, pattern.context)
                 async for lines in child.output(b"\n"):
                     for hits in reader.feed(lines):
@@ -101,11 +100,17 @@ class Ripgrep:
                 self._check(await child.finish(), is_whole=reader.is_done)
 
     async def _names(self, pattern: Pattern, where: Sequence[str | bytes]) -> list[str]:
-        command = [self.program, *_options(pattern), "--files-with-matches", "--null", *where]
-        with spawn(command, self.folder, stdin=_text(pattern)) as child:
+        found = await self._run(_text(pattern), *_options(pattern), "--files-with-matches", "--null", *where)
+        return [name[2:] for name in decode_path(found).split("\0")[:-1]]
+
+    def _start(self, patterns: bytes, *args: str | bytes) -> AbstractContextManager[Child]:
+        return spawn([self.program, *_ALWAYS, *args], self.folder, self.timeout, stdin=patterns)
+
+    async def _run(self, patterns: bytes, *args: str | bytes) -> bytes:
+        with self._start(patterns, *args) as child:
             done = await child.finish()
         self._check(done, is_whole=done.code != 1 or not done.stdout)
-        return [name[2:] for name in decode_path(done.stdout).split("\0")[:-1]]
+        return done.stdout
 
     def _check(self, done: Exit, *, is_whole: bool) -> None:
         """Status 2 is for both a bad pattern and an unreadable file. On Windows, 1 is also for being ended."""
@@ -114,9 +119,8 @@ class Ripgrep:
         complaints = [line.removeprefix("rg: ") for line in done.stderr.split("\n")]
         if done.code == 2 and complaints[0].startswith("./"):
             for complaint in complaints:
-                self.unreadable[complaint[2:].partition(": ")[0]] = complaint.rpartition(": ")[2].partition(
-                    " (os error"
-                )[0]
+                reason = complaint.rpartition(": ")[2].partition(" (os error")[0]
+                self.unreadable[complaint[2:].partition(": ")[0]] = reason
         elif done.code == 2 and "regex" in done.stderr:
             raise QueryError(f"Bad regex: {complaints[-1].removeprefix('error: ')}")
         else:
@@ -124,7 +128,7 @@ class Ripgrep:
 
 
 def _options(pattern: Pattern) -> list[str]:
-    return [*_ALWAYS, *["--ignore-case"] * (not pattern.case_sensitive), *["--word-regexp"] * pattern.word]
+    return [*["--ignore-case"] * (not pattern.case_sensitive), *["--word-regexp"] * pattern.word]
 
 
 def _text(pattern: Pattern) -> bytes:

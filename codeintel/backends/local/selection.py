@@ -14,7 +14,7 @@ from codeintel.backends.local.tree import Tree
 from codeintel.backends.local.worktree import Worktree
 from codeintel.backends.places import check_repo, missing, only, unanswered
 from codeintel.model.errors import Error, NotFound
-from codeintel.model.results import Gap, GapKind
+from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.commits import CommitFilter
 from codeintel.query.scope import Scope, is_under
 from codeintel.transport.tasks import attempt, each
@@ -27,11 +27,12 @@ class Selector:
     origin: str
     folder: str
     ripgrep: str | None
+    timeout: float
 
     async def repositories(self, name: str | None) -> list[Repository]:
         if not os.path.isdir(self.folder):
             raise NotFound(f"The folder {self.folder} is gone.")
-        return named(await discover(self.origin, self.folder), name)
+        return named(await discover(self.origin, self.folder, self.timeout), name)
 
     async def _readings(self, scope: Scope) -> list[list[tuple[Repository, str]]]:
         """What a path may mean, likeliest first: one that starts with a repository's name, or one in any."""
@@ -67,9 +68,14 @@ class Selector:
                 return [tree for tree in trees if tree], gaps
         raise await self._missing(scope)
 
+    async def of_trees[B](self, ask: Callable[[Tree], Awaitable[B]], scope: Scope) -> Results[B]:
+        """The answer of each tree that can give one, with every gap met on the way."""
+        trees, gaps = await self.trees(scope)
+        found, failed = await self.across(ask, trees)
+        return Results.whole(found, gaps + failed + [gap for tree in trees for gap in tree.gaps])
+
     async def _missing(self, scope: Scope) -> NotFound:
-        trees, _ = await self.trees(Scope(scope.repo, scope.rev))
-        listings, _ = await self.across(lambda tree: tree.paths(), trees)
+        listings = await self.of_trees(lambda tree: tree.paths(), Scope(scope.repo, scope.rev))
         return missing(scope, [path for listing in listings for path in listing])
 
     async def logs(self, scope: Scope, *also_at: str) -> tuple[list[Log], list[Gap]]:

@@ -82,7 +82,7 @@ class Snapshot(Tree):
             if not entry.is_file:
                 return QueryError(f"{path!r} is a folder or a symlink at {self.rev}, not a file.")
             if (blob := blobs.get(entry.id)) is None:
-                return too_large(path, entry.size) or Unavailable(f"This partial clone lacks {path!r}.")
+                return too_large(path, entry.size) or Unavailable(f"A partial clone, or a damaged one, lacks {path!r}.")
             return to_document(self.root.file(path), blob)
 
         return list(map(load, paths))

@@ -33,7 +33,8 @@ class Worktree(Tree):
 
     @cached_property
     def ripgrep(self) -> Ripgrep | None:
-        return Ripgrep(self.program, self.repository.folder, self.unreadable) if self.program else None
+        folder, timeout = self.repository.folder, self.repository.timeout
+        return Ripgrep(self.program, folder, timeout, self.unreadable) if self.program else None
 
     async def find(self, path: str) -> str | None:
         return self._follow(path)
@@ -56,7 +57,7 @@ class Worktree(Tree):
         if ripgrep:
             paths = await ripgrep.among(pattern, paths)
         elif needles := gitgrep.needles(pattern):
-            paths = await gitgrep.on_disk(self.repository.folder, paths, needles)
+            paths = await gitgrep.on_disk(self.repository, paths, needles)
         return sorted(paths)
 
     async def read(self, paths: Sequence[str]) -> list[Document | Error]:
