@@ -1,26 +1,21 @@
-"""Running ripgrep, and reading what it prints."""
+"""Running ripgrep."""
 
-import base64
-import json
 import sysconfig
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Iterator, Sequence
 from contextlib import AbstractContextManager
-from itertools import accumulate, chain, pairwise
-from operator import index
-from typing import Any
+from itertools import pairwise
 
 import attrs
 
+from codeintel.backends.local.events import Reader
 from codeintel.backends.protocols import Root, Spellings
 from codeintel.backends.surveying import tally
 from codeintel.model.code import Hit
 from codeintel.model.errors import QueryError, Unavailable
 from codeintel.model.text import decode_path, encode_path
-from codeintel.query.packed import PACK, Row, hits_of, pack
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import may_be_empty, render
 from codeintel.transport.process import Child, Exit, batches, find_program, spawn
-from codeintel.transport.shapes import fitted
 from codeintel.transport.tasks import each
 
 # Without --no-mmap, ripgrep looks for NUL bytes only near the start of a file that it was given by name.
@@ -93,7 +88,7 @@ class Ripgrep:
         options = [*_options(pattern), "--json", "--threads=1", f"--context={pattern.context}"]
         for batch in batches(paths):
             with self._start(_text(pattern), *options, *_operands(batch)) as child:
-                reader = _Reader(root, pattern.context)
+                reader = Reader(root, pattern.context)
                 async for lines in child.output(b"\n"):
                     for hits in reader.feed(lines):
                         yield hits
@@ -146,75 +141,3 @@ def _matches_by_file(output: bytes) -> Iterator[tuple[str, str]]:
         matches = after.partition(b"\n\n")[0]
         if b": binary file matches (" not in matches:
             yield decode_path(before.rpartition(b"\n\n./")[2]), matches.decode(errors="replace")
-
-
-@attrs.define
-class _Reader:
-    """Turns the events of `rg --json` into hits, a file at a time."""
-
-    root: Root
-    context: int
-    texts: dict[int, str] = attrs.Factory(dict)
-    spans: dict[int, list[tuple[int, int]]] = attrs.Factory(dict)
-    packs: list[bytes] = attrs.Factory(list)
-    is_done: bool = False
-
-    def feed(self, events: bytes) -> Iterator[Sequence[Hit]]:
-        try:
-            yield from self._read(events)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise Unavailable("The program named rg printed something that is not ripgrep's JSON.") from error
-
-    def _read(self, events: bytes) -> Iterator[Sequence[Hit]]:
-        for event in json.loads(b"[%s]" % events[:-1].replace(b"\n", b",")):
-            kind, data = event["type"], event["data"]
-            if kind in ("match", "context"):
-                text, spans = _line(data)
-                self.texts[index(data["line_number"])] = text
-                if kind == "match":
-                    self.spans[data["line_number"]] = spans
-                    # By then the first so many have all the lines after them.
-                    if len(self.spans) > PACK + self.context:
-                        self._pack()
-            elif kind == "end":
-                if data["binary_offset"] is None:
-                    file = self.root.file(decode_path(_bytes(data["path"]))[2:])
-                    yield hits_of(file, self._rows(self.spans), self.packs)
-                self.texts, self.spans, self.packs = {}, {}, []
-            else:
-                self.is_done = fitted(kind, str) == "summary"
-
-    def _pack(self) -> None:
-        lines = list(self.spans)
-        self.packs.append(pack(self._rows(lines[:PACK])))
-        self.spans = {line: self.spans[line] for line in lines[PACK:]}
-        self.texts = {line: text for line, text in self.texts.items() if line >= lines[PACK] - self.context}
-
-    def _rows(self, lines: Iterable[int]) -> list[Row]:
-        texts, spans, reach = self.texts, self.spans, self.context
-        if not reach:
-            return [(line, texts[line], spans[line], (), ()) for line in lines]
-
-        def between(start: int, stop: int) -> tuple[str, ...]:
-            return tuple([texts[line] for line in range(start, stop) if line in texts])
-
-        return [(n, texts[n], spans[n], between(n - reach, n), between(n + 1, n + 1 + reach)) for n in lines]
-
-
-def _line(data: Any) -> tuple[str, list[tuple[int, int]]]:
-    """A line's text, and its matches counted in characters where ripgrep counts bytes."""
-    text = data["lines"].get("text")
-    spans = [(index(match["start"]), index(match["end"])) for match in data["submatches"]]
-    if text is None or not text.isascii():
-        raw = _bytes(data["lines"])
-        text = raw.decode(errors="replace")
-        spans = [(start, end) for start, end in spans if start < end]  # An empty one may split a character.
-        edges = [0, *chain.from_iterable(spans)]
-        counts = list(accumulate(len(raw[a:b].decode(errors="replace")) for a, b in pairwise(edges)))
-        spans = list(zip(counts[::2], counts[1::2], strict=True))
-    return text[:-2] if text.endswith("\r\n") else text.removesuffix("\n"), spans
-
-
-def _bytes(field: dict[str, str]) -> bytes:
-    """ripgrep sends base64 in place of text that is not UTF-8."""
-    return field["text"].encode() if "text" in field else base64.b64decode(field["bytes"])
