@@ -15,7 +15,7 @@ import codeintel
 
 FINE = ("right", "gap", "error", "cancelled")
 _FAILURES = (codeintel.Unavailable, codeintel.AuthError, codeintel.Unsupported, codeintel.ConfigError)
-_ADMITS_FAILURE = r"127\.0\.0\.1|(git|ripgrep) failed|not ripgrep's"
+_ADMITS_FAILURE = r"127\.0\.0\.1|(git|ripgrep) failed|(git|rg) stalled|not ripgrep's"
 """Any other error blames the question, unless it also says what failed."""
 _EVER = 10**9
 _RENAME, _RELEASE = "b3962e7c1d4749d62f8ce8a355595a0c230ebcd8", "5d6e6781b155d58ccbeee9b59453953d75ee71bf"
@@ -73,8 +73,8 @@ class Trials:
 
     spoiler: object
     connect: Callable[[], codeintel.Client]
-    timeout: float | None
-    """Of a request. A checkout has none, so there it is the caller who ends a stall."""
+    timeout: float
+    """Of a request, or of an idle child."""
     slack: float
     """What a call may take beyond one timeout."""
     known: dict = attrs.Factory(dict)
@@ -97,8 +97,7 @@ class Trials:
         name, fault = chance.choice(sorted(self.known)), fault or chance.choice(self.spoiler.faults)
         first = chance.randrange(self.known[name][1] or 1)
         span = range(first, first + chance.choice([1, 3, _EVER]))
-        patience = 0.3 if fault == "stall" and self.timeout is None else None
-        return await self._try(Verdict(seed, name, fault, ""), span, patience)
+        return await self._try(Verdict(seed, name, fault, ""), span, None)
 
     async def cancelled(self, seed):
         chance = random.Random(seed)
@@ -141,7 +140,7 @@ class Trials:
 
     async def _ask(self, code, name, patience):
         right, _, usual = self.known[name]
-        started, deadline = time.monotonic(), (self.timeout or 0) + self.slack + usual
+        started, deadline = time.monotonic(), self.timeout + self.slack + usual
         try:
             async with asyncio.timeout(patience or 5 * deadline):
                 answer = await QUESTIONS[name](code)

@@ -23,8 +23,19 @@ from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, is_under
 from codeintel.transport.tasks import both, compute, each
 
-# ripgrep reads these rules otherwise than git: `*.{js,css}`, `[[:digit:]]`, and a tab at the end.
-_DISPUTED_RULE = re.compile(rb"(?m)^(?!#).*(?:\{|\[:|\t\r?$)")
+_TRACKED_YET_IGNORED = ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+_RULES = (".gitignore", ".rgignore")
+_DISPUTED_RULE = re.compile(
+    r"""^(?!\#).*(
+        \{                  # *.{js,css}
+        | \[[!^:]           # [[:digit:]]; and [!a], which may match a slash
+        | \[[^]\n]*(\\|$)    # A class with an escape, or with no end
+        | \\[/\\]           # An escaped slash or backslash
+        | [^\S\ \r\n]\s*$    # A tab or the like at the end
+    )""",
+    re.MULTILINE | re.VERBOSE,
+)
+"""Rules that ripgrep reads otherwise than git."""
 
 
 @attrs.define
@@ -91,9 +102,6 @@ class Worktree(Tree):
     def _is_ours(self, path: str) -> bool:
         return not any(is_under(path, other) for other in self.repository.apart)
 
-    async def _regular(self, paths: Iterable[str]) -> list[str]:
-        return await asyncio.to_thread(disk.regular_files, self.repository, paths, self.unreadable)
-
     def _load(self, path: str) -> Document | Error:
         place = Path(self.repository.on_disk(path))
         try:
@@ -117,7 +125,7 @@ class Worktree(Tree):
         walked, forced = await both(ripgrep.walk(pattern, pruned=True), self._forced(git))
         if forced is None:
             return None
-        found, missed = await both(self._visible(walked, forced), ripgrep.among(pattern, forced))
+        found, missed = await both(self._visible(walked), ripgrep.among(pattern, forced))
         # A nested clone may track ignored files too.
         for mount in {repository.mount(path.rpartition("/")[0]) for path in found} - {""}:
             missed += await ripgrep.among(pattern, await self._under(mount))
@@ -127,17 +135,16 @@ class Worktree(Tree):
     async def _forced(self, git: Git) -> list[str] | None:
         """The tracked files that ripgrep's walk may pass over; None if it may pass over others."""
 
-        def disputed(path: str) -> bool:
-            if path.endswith(".gitignore"):
-                return _DISPUTED_RULE.search(_bytes_of(self.repository.on_disk(path))) is not None
-            return path.endswith(".rgignore")  # ripgrep 13 cannot be told to heed .gitignore alone.
+        def sift(names: list[str]) -> list[str] | None:
+            if any(_is_disputed(self.repository.on_disk(name)) for name in (*_RULES, *names) if name.endswith(_RULES)):
+                return None
+            return disk.regular_files(self.repository, names, self.unreadable)
 
-        # Ignoring the files of rules brings the tracked ones along.
-        rules = [".gitignore", ".rgignore"]
-        forced = await self._regular(await _tracked_yet_ignored(git, *(f"--exclude={name}" for name in rules)))
-        return None if await asyncio.to_thread(any, map(disputed, forced + await self._regular(rules))) else forced
+        # To ripgrep, letter case always counts. Ignoring the files of rules brings the tracked ones along.
+        command = ("-c", "core.ignoreCase=false", *_TRACKED_YET_IGNORED, *(f"--exclude={name}" for name in _RULES))
+        return await asyncio.to_thread(sift, await git.on_names(*command))
 
-    async def _visible(self, paths: Iterable[str], forced: Sequence[str] | None = None) -> list[str]:
+    async def _visible(self, paths: Iterable[str]) -> list[str]:
         """Those paths that the checkout which owns them, and each checkout round that, leaves in view."""
         groups: dict[str, list[str]] = defaultdict(list)
         for path in paths:
@@ -155,7 +162,7 @@ class Worktree(Tree):
             ruled = await git.on_names("check-ignore", "--no-index", "--stdin", "-z", stdin=names)
             ignored = {name[2:] for name in ruled}
             if ignored:
-                ignored -= set(await _tracked_yet_ignored(git) if mount or forced is None else forced)
+                ignored -= set(await git.on_names(*_TRACKED_YET_IGNORED))
             return [path for name, path in own.items() if name not in ignored]
 
         return [path for part in await each(of, list(groups)) for path in part]
@@ -183,7 +190,7 @@ class Worktree(Tree):
             files, others = await asyncio.to_thread(disk.walk, self.repository, path, self.unreadable)
         else:
             names = await self._listed(git, mount, path)
-            files = await self._regular(names)
+            files = await asyncio.to_thread(disk.regular_files, self.repository, names, self.unreadable)
             others = list(names.difference(files))
         nested = [name for name in others if self._is_ours(name) and self.repository.mount(name) == name != mount]
         for part in await each(self._under, nested):
@@ -201,12 +208,16 @@ class Worktree(Tree):
         return {prefix + name.removesuffix("/") for name in (*tracked, *others)}
 
 
-async def _tracked_yet_ignored(git: Git, *options: str) -> list[str]:
-    return await git.on_names("ls-files", "-z", "--cached", "--ignored", "--exclude-standard", *options)
-
-
-def _bytes_of(place: str) -> bytes:
+def _is_disputed(rules: str) -> bool:
+    """Whether a file of rules may hide from ripgrep what it does not hide from git."""
+    if os.path.islink(rules):  # git does not follow it.
+        return True
+    if not os.path.isfile(rules):
+        return False
     try:
-        return Path(place).read_bytes()
-    except OSError:
-        return b""  # Neither git nor ripgrep can read it either.
+        # ripgrep 13 cannot be told to heed .gitignore alone.
+        return rules.endswith(".rgignore") or bool(_DISPUTED_RULE.search(Path(rules).read_bytes().decode()))
+    except UnicodeDecodeError:  # ripgrep stops reading there, and so misses any later `!` rule.
+        return True
+    except OSError:  # Neither can read it.
+        return False

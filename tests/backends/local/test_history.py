@@ -42,6 +42,7 @@ async def test_g1_the_users_settings_change_nothing(corpus, git_config):
     git_config(
         "[diff]\nnoprefix\nmnemonicPrefix\nexternal = false\ncontext = 9\nrenames = false\nsuppressBlankEmpty\n"
         "algorithm = patience\nrelative\n[color]\nui = always\ndiff = always\n[core]\nabbrev = 20\nquotePath\n"
+        "bigFileThreshold = 1\n"
         "[log]\nshowSignature\nshowRoot = false\ndecorate = full\ndate = relative\ndiffMerges = separate\n"
         "[format]\npretty = oneline\n[i18n]\nlogOutputEncoding = latin1\n[blame]\nshowEmail\nblankBoundary\n"
         "[grep]\npatternType = fixed\n"
@@ -242,6 +243,32 @@ async def test_a_partial_clone_fetches_nothing(project, tmp_path):
         with pytest.raises(Unavailable, match="partial clone"):
             await ask()
     assert set((tmp_path / "partial/.git/objects").rglob("*")) == objects
+
+
+async def test_a_partial_clone_gives_a_files_history_back_to_where_it_appears(project, tmp_path):
+    origin = project({"old.txt": SQL}, git=True)
+    commit(origin, {"old.txt": None, "new.txt": SQL + "more\n"}, "Move")
+    commit(origin, {"new.txt": SQL + "other\n"}, "Edit")
+    git(origin, "config", "uploadpack.allowFilter", "true")
+    git(tmp_path, "clone", "--quiet", "--filter=blob:none", origin.as_uri(), "partial")
+    commits = await connect(tmp_path / "partial").history("new.txt")
+    assert (subjects(commits), gap_kinds(commits)) == (["Edit", "Move"], [GapKind.SKIPPED])
+
+
+async def test_a_file_is_followed_out_of_the_folder_whatever_the_users_settings(project, git_config):
+    git_config("[diff]\nrelative\n")
+    folder = project({"old/q.sql": SQL}, git=True)
+    commit(folder, {"old/q.sql": None, "new/q.sql": SQL}, "Move")
+    assert subjects(await connect(folder / "new").history("q.sql")) == ["Move", "Add files"]
+
+
+@pytest.mark.parametrize("damage", ["", "1" * 40 + "\n"])
+async def test_a_damaged_branch_is_no_empty_history(project, damage):
+    folder = project({"a.txt": ""}, git=True)
+    write(folder, {".git/refs/heads/main": damage})
+    with pytest.raises(Unavailable, match=r"broken|bad object"):
+        await connect(folder).history()
+    assert not (await connect(folder).health())[0].ok
 
 
 async def test_a_reformatting_is_blamed_but_is_not_the_last_change(project):

@@ -81,6 +81,34 @@ async def test_rules_mean_what_they_mean_to_git(project, local, rules, expected,
     assert await visible(local(folder)) == expected
 
 
+@pytest.mark.parametrize(
+    ("rules", "path"),
+    [
+        (b"*.txt\n# caf\xe9\n!a.txt\n", "a.txt"),
+        ("a[!x]b\n", "a/b"),
+        ("a.txt\N{NO-BREAK SPACE}\n", "a.txt"),
+        ("*.txt\n![\\]a].txt\n", "a.txt"),
+        ("a\\/\n", "a/b"),
+        ("[a\n", "[a"),
+    ],
+)
+async def test_a_rule_that_ripgrep_misreads_hides_nothing(project, local, rules, path):
+    assert await visible(local(project({".gitignore": rules, **hits_in(path)}, git=True))) == [path]
+
+
+async def test_rules_behind_a_symlink_hide_no_tracked_file(project, local):
+    folder = project({"rules": "*.txt\n", **hits_in("a.txt")}, git=True)
+    (folder / ".gitignore").symlink_to("rules")
+    assert await visible(local(folder)) == ["a.txt"]
+
+
+async def test_rules_ignore_letter_case_where_git_does(project, local):
+    folder = project(hits_in("readme.md", "tracked.LOG"), git=True)
+    git(folder, "config", "core.ignoreCase", "true")
+    write(folder, {".gitignore": "*.md\n!README.md\n*.log\n", **hits_in("new.LOG")})
+    assert await visible(local(folder)) == ["readme.md", "tracked.LOG"]
+
+
 async def test_braces_in_the_rules_of_a_subfolder(project, local):
     folder = project({"web/.gitignore": "*.{js,css}\n"}, git=True)
     write(folder, hits_in("web/a.js"))

@@ -2,11 +2,13 @@
 
 import asyncio
 import shutil
+import sys
 
 import pytest
 
-from codeintel import GapKind, Local, Unavailable, connect, sync
+from codeintel import ConfigError, GapKind, Local, Unavailable, connect, sync
 from tests.fixture.answers import gap_kinds, paths
+from tests.fixture.checkout import commit, init
 from tests.fixture.engines import RIPGREPS
 from tests.fixture.processes import running
 
@@ -48,6 +50,36 @@ async def test_a_cancel_ends_the_child(project, script, record, program, method)
     with pytest.raises(asyncio.CancelledError):
         await task
     assert running(record) == []
+
+
+@pytest.mark.parametrize(("program", "method"), [("rg", "search"), ("git", "history")])
+async def test_a_child_that_stalls_is_ended(project, script, record, program, method):
+    folder = project({"hit": "hit\n"})
+    if program == "git":
+        commit(init(folder))
+    script(program, f"echo $$ >> '{record}'\nexec sleep 600")
+    with pytest.raises(Unavailable, match=f"{program} stalled"):
+        await getattr(connect(Local(folder, timeout=0.2)), method)("hit")
+    assert running(record) == []
+
+
+async def test_a_child_that_works_in_silence_outlasts_the_timeout(project, script):
+    folder = project({"a.txt": "hit\n"}, git=True)
+    busy = f"'{sys.executable}' -c 'import time\nend = time.time() + 2\nwhile time.time() < end: pass'"
+    script("git", f'case "$*" in *-Ghit*) {busy};; esac; exec \'{shutil.which("git")}\' "$@"')
+    assert len(await connect(Local(folder, timeout=1)).history(changed="hit")) == 1
+
+
+async def test_a_readers_own_time_is_no_stall(flood):
+    async with connect(Local(flood.folder, timeout=1)).stream("hit") as stream:
+        await anext(stream)
+        await asyncio.sleep(1.5)
+        assert len([hit async for hit in stream]) == 40 * 1000 - 1
+
+
+def test_a_timeout_is_a_number_above_zero(project):
+    with pytest.raises(ConfigError, match="timeout must be"):
+        Local(project({}), timeout=0)
 
 
 @pytest.mark.parametrize("program", ["rg", "git"])
