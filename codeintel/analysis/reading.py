@@ -79,11 +79,7 @@ async def _open(workspace: Workspace, target: str | Located) -> tuple[Source, Li
         source = await workspace.open(File(*target.where))
         if isinstance(target, Hit):
             return source, (target.line, target.line), None
-        return (
-            source,
-            (target.start, target.end) if isinstance(target, Excerpt | Blame) else (None, None),
-            None,
-        )
+        return source, (target.start, target.end) if isinstance(target, Excerpt | Blame) else (None, None), None
 
     async def by_path(path: str) -> Source:
         return await workspace.open(await workspace.locate(clean_path(path)))

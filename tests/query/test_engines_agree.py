@@ -74,7 +74,7 @@ def check_agreement(folder, text, **options):
 
 
 @examples(60)
-@given(literals, st.booleans(), st.booleans(), st.integers(0, 1))
+@given(literals, st.booleans(), st.booleans(), st.integers(0, 2))
 def test_literals(folder, text, case_sensitive, word, context):
     check_agreement(folder, text, case_sensitive=case_sensitive, word=word, context=context)
 

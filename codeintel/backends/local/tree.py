@@ -65,10 +65,7 @@ class Tree(ABC):
         if not self.unreadable:
             return self.notes
         named = some(f"{path} ({reason})" for path, reason in sorted(self.unreadable.items()))
-        return [
-            *self.notes,
-            Gap(GapKind.SKIPPED, self.root.origin, f"Not searched in {self.root.repo}: {named}."),
-        ]
+        return [*self.notes, Gap(GapKind.SKIPPED, self.root.origin, f"Not searched in {self.root.repo}: {named}.")]
 
     async def matching(self, pattern: Pattern, paths: Sequence[str]) -> list[str]:
         if self.ripgrep and can_match(pattern):

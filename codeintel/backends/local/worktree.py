@@ -29,9 +29,9 @@ _DISPUTED_RULE = re.compile(
     r"""^(?!\#).*(
         \{                  # *.{js,css}
         | \[[!^:]           # [[:digit:]]; and [!a], which may match a slash
-        | \[[^]\n]*(\\|$)    # A class with an escape, or with no end
+        | \[[^]\n]*(\\|$)   # A class with an escape, or with no end
         | \\[/\\]           # An escaped slash or backslash
-        | [^\S\ \r\n]\s*$    # A tab or the like at the end
+        | [^\S\ \r\n]\s*$   # A tab or the like at the end
     )""",
     re.MULTILINE | re.VERBOSE,
 )
