@@ -102,9 +102,9 @@ class Git:
             )
         if re.search(r"(unknown|unrecognized) .*--(config-env|diff-merges)|^usage: git diff-tree", done.stderr):
             raise Unavailable(TOO_OLD)
-        # An older git says only that it was not let fetch.
-        if re.search(r"promisor|transport '\w+' not allowed", done.stderr):
-            raise Lacking(f"{self.top} is a partial clone that lacks some of this, and we never fetch.")
+        # An older git says only that it was not let fetch, and a newer one may say only what it could not read.
+        if re.search(r"promisor|transport '\w+' not allowed|Cannot read blob|unable to read tree", done.stderr):
+            raise Lacking(f"{self.top} is a partial clone, or a damaged one, and lacks some of this. We never fetch.")
         raise Unavailable(f"git failed in {self.cwd} (status {done.code}): {done.stderr}")
 
     async def on_commits(self, ids: Iterable[str], *args: str, paths: Sequence[str | bytes] = ()) -> bytes:

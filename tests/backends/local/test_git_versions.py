@@ -1,4 +1,4 @@
-"""Where gits differ. An older one is a stand-in script, which says what git 2.30 or 2.31 does."""
+"""Where gits differ. Another one is a stand-in script, which says what git 2.30, 2.31 or 2.56 does."""
 
 import shutil
 
@@ -39,6 +39,13 @@ async def test_an_older_git_does_not_say_that_a_clone_is_partial(project, script
     assert subjects(await code.history()) == ["Add files"]
     with pytest.raises(Unavailable, match="partial clone"):
         await code.diff("HEAD")
+
+
+async def test_a_newer_git_does_not_say_so_in_blame(project, script):
+    code = connect(project({"a.txt": "x\n"}, git=True))
+    script("git", failing("--incremental", "fatal: Cannot read blob d00491f for path a.txt") + real())
+    with pytest.raises(Unavailable, match="partial clone"):
+        await code.blame("a.txt")
 
 
 @pytest.mark.parametrize(("own", "usual"), [("sha1", "sha256"), ("sha256", "sha1")])
