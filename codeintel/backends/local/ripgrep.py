@@ -1,25 +1,21 @@
-"""Running ripgrep, and reading what it prints."""
+"""Running ripgrep."""
 
-import base64
-import json
 import sysconfig
-from collections.abc import AsyncGenerator, Iterable, Iterator, Sequence
-from itertools import accumulate, chain, pairwise
-from operator import index
-from typing import Any
+from collections.abc import AsyncGenerator, Iterator, Sequence
+from contextlib import AbstractContextManager
+from itertools import pairwise
 
 import attrs
 
-from codeintel.backends.local.packed import PACK, Packed, Row
+from codeintel.backends.local.events import Reader
 from codeintel.backends.protocols import Root, Spellings
 from codeintel.backends.surveying import tally
 from codeintel.model.code import Hit
 from codeintel.model.errors import QueryError, Unavailable
-from codeintel.model.text import decode_path, encode_path, make_hit
+from codeintel.model.text import decode_path, encode_path
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import may_be_empty, render
-from codeintel.transport.process import Exit, batches, find_program, spawn
-from codeintel.transport.shapes import fitted
+from codeintel.transport.process import Child, Exit, batches, find_program, spawn
 from codeintel.transport.tasks import each
 
 # Without --no-mmap, ripgrep looks for NUL bytes only near the start of a file that it was given by name.
@@ -62,6 +58,7 @@ def can_match(pattern: Pattern) -> bool:
 class Ripgrep:
     program: str
     folder: str
+    timeout: float
     unreadable: dict[str, str]
     """Gains the reason for each path that could not be read."""
 
@@ -80,10 +77,7 @@ class Ripgrep:
         pieces = "\n".join(sorted(frozenset().union(*words), key=len, reverse=True)).encode()
 
         async def count(batch: Sequence[str]) -> None:
-            with spawn([self.program, *_ALWAYS, *_EACH_MATCH, *_operands(batch)], self.folder, stdin=pieces) as child:
-                done = await child.finish()
-            self._check(done, is_whole=done.code != 1 or not done.stdout)
-            for path, matches in _matches_by_file(done.stdout):
+            for path, matches in _matches_by_file(await self._run(pieces, *_EACH_MATCH, *_operands(batch))):
                 tally(matches, path, words, counts)
 
         await each(count, batches(paths), width=3)
@@ -93,19 +87,25 @@ class Ripgrep:
         """Each text file's hits. With one thread, ripgrep keeps to the order of `paths`."""
         options = [*_options(pattern), "--json", "--threads=1", f"--context={pattern.context}"]
         for batch in batches(paths):
-            with spawn([self.program, *options, *_operands(batch)], self.folder, stdin=_text(pattern)) as child:
-                reader = _Reader(root, pattern.context)
+            with self._start(_text(pattern), *options, *_operands(batch)) as child:
+                reader = Reader(root, pattern.context)
                 async for lines in child.output(b"\n"):
                     for hits in reader.feed(lines):
                         yield hits
                 self._check(await child.finish(), is_whole=reader.is_done)
 
     async def _names(self, pattern: Pattern, where: Sequence[str | bytes]) -> list[str]:
-        command = [self.program, *_options(pattern), "--files-with-matches", "--null", *where]
-        with spawn(command, self.folder, stdin=_text(pattern)) as child:
+        found = await self._run(_text(pattern), *_options(pattern), "--files-with-matches", "--null", *where)
+        return [name[2:] for name in decode_path(found).split("\0")[:-1]]
+
+    def _start(self, patterns: bytes, *args: str | bytes) -> AbstractContextManager[Child]:
+        return spawn([self.program, *_ALWAYS, *args], self.folder, self.timeout, stdin=patterns)
+
+    async def _run(self, patterns: bytes, *args: str | bytes) -> bytes:
+        with self._start(patterns, *args) as child:
             done = await child.finish()
         self._check(done, is_whole=done.code != 1 or not done.stdout)
-        return [name[2:] for name in decode_path(done.stdout).split("\0")[:-1]]
+        return done.stdout
 
     def _check(self, done: Exit, *, is_whole: bool) -> None:
         """Status 2 is for both a bad pattern and an unreadable file. On Windows, 1 is also for being ended."""
@@ -114,9 +114,8 @@ class Ripgrep:
         complaints = [line.removeprefix("rg: ") for line in done.stderr.split("\n")]
         if done.code == 2 and complaints[0].startswith("./"):
             for complaint in complaints:
-                self.unreadable[complaint[2:].partition(": ")[0]] = complaint.rpartition(": ")[2].partition(
-                    " (os error"
-                )[0]
+                reason = complaint.rpartition(": ")[2].partition(" (os error")[0]
+                self.unreadable[complaint[2:].partition(": ")[0]] = reason
         elif done.code == 2 and "regex" in done.stderr:
             raise QueryError(f"Bad regex: {complaints[-1].removeprefix('error: ')}")
         else:
@@ -124,7 +123,7 @@ class Ripgrep:
 
 
 def _options(pattern: Pattern) -> list[str]:
-    return [*_ALWAYS, *["--ignore-case"] * (not pattern.case_sensitive), *["--word-regexp"] * pattern.word]
+    return [*["--ignore-case"] * (not pattern.case_sensitive), *["--word-regexp"] * pattern.word]
 
 
 def _text(pattern: Pattern) -> bytes:
@@ -142,75 +141,3 @@ def _matches_by_file(output: bytes) -> Iterator[tuple[str, str]]:
         matches = after.partition(b"\n\n")[0]
         if b": binary file matches (" not in matches:
             yield decode_path(before.rpartition(b"\n\n./")[2]), matches.decode(errors="replace")
-
-
-@attrs.define
-class _Reader:
-    """Turns the events of `rg --json` into hits, a file at a time."""
-
-    root: Root
-    context: int
-    texts: dict[int, str] = attrs.Factory(dict)
-    spans: dict[int, list[tuple[int, int]]] = attrs.Factory(dict)
-    packs: list[bytes] = attrs.Factory(list)
-    is_done: bool = False
-
-    def feed(self, events: bytes) -> Iterator[Sequence[Hit]]:
-        try:
-            yield from self._read(events)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise Unavailable("The program named rg printed something that is not ripgrep's JSON.") from error
-
-    def _read(self, events: bytes) -> Iterator[Sequence[Hit]]:
-        for event in json.loads(b"[%s]" % events[:-1].replace(b"\n", b",")):
-            kind, data = event["type"], event["data"]
-            if kind in ("match", "context"):
-                text, spans = _line(data)
-                self.texts[index(data["line_number"])] = text
-                if kind == "match":
-                    self.spans[data["line_number"]] = spans
-                    # By then the first so many have all the lines after them.
-                    if len(self.spans) > PACK + self.context:
-                        self._pack()
-            elif kind == "end":
-                if data["binary_offset"] is None:
-                    file, rows = self.root.file(decode_path(_bytes(data["path"]))[2:]), self._rows(self.spans)
-                    yield Packed(file, self.packs, rows) if self.packs else [make_hit(file, *row) for row in rows]
-                self.texts, self.spans, self.packs = {}, {}, []
-            else:
-                self.is_done = fitted(kind, str) == "summary"
-
-    def _pack(self) -> None:
-        lines = list(self.spans)
-        self.packs.append(Packed.pack(self._rows(lines[:PACK])))
-        self.spans = {line: self.spans[line] for line in lines[PACK:]}
-        self.texts = {line: text for line, text in self.texts.items() if line >= lines[PACK] - self.context}
-
-    def _rows(self, lines: Iterable[int]) -> list[Row]:
-        texts, spans, reach = self.texts, self.spans, self.context
-        if not reach:
-            return [(line, texts[line], spans[line], (), ()) for line in lines]
-
-        def between(start: int, stop: int) -> tuple[str, ...]:
-            return tuple([texts[line] for line in range(start, stop) if line in texts])
-
-        return [(n, texts[n], spans[n], between(n - reach, n), between(n + 1, n + 1 + reach)) for n in lines]
-
-
-def _line(data: Any) -> tuple[str, list[tuple[int, int]]]:
-    """A line's text, and its matches counted in characters where ripgrep counts bytes."""
-    text = data["lines"].get("text")
-    spans = [(index(match["start"]), index(match["end"])) for match in data["submatches"]]
-    if text is None or not text.isascii():
-        raw = _bytes(data["lines"])
-        text = raw.decode(errors="replace")
-        spans = [(start, end) for start, end in spans if start < end]  # An empty one may split a character.
-        edges = [0, *chain.from_iterable(spans)]
-        counts = list(accumulate(len(raw[a:b].decode(errors="replace")) for a, b in pairwise(edges)))
-        spans = list(zip(counts[::2], counts[1::2], strict=True))
-    return text[:-2] if text.endswith("\r\n") else text.removesuffix("\n"), spans
-
-
-def _bytes(field: dict[str, str]) -> bytes:
-    """ripgrep sends base64 in place of text that is not UTF-8."""
-    return field["text"].encode() if "text" in field else base64.b64decode(field["bytes"])
