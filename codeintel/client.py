@@ -22,7 +22,6 @@ from codeintel.analysis import (
     symbols,
 )
 from codeintel.analysis.aiming import Aim, id_of
-from codeintel.analysis.explore import Explorer
 from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.search import Stream
@@ -45,7 +44,7 @@ from codeintel.query.paging import Page, check_limit
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, as_tuple
 from codeintel.transport.patience import as_calls
-lazy from codeintel.analysis import changes, inheritance
+lazy from codeintel.analysis import changes, explore, inheritance
 
 
 class Reviewer(Protocol):
@@ -57,6 +56,10 @@ class Reviewer(Protocol):
         """`filters` are the question's own, as keywords of `search`. Nothing outside them may be read or cited."""
 
 
+def no_model() -> ConfigError:
+    return ConfigError("A written answer needs a model: add one to [models] in the config file.")
+
+
 @as_calls
 class Client:
     """Answers questions about a source of code. Get one from `codeintel.connect`."""
@@ -64,7 +67,6 @@ class Client:
     def __init__(self, backend: Backend, reviewer: Reviewer | None = None) -> None:
         self.backend = backend
         self._aim = Aim(backend)
-        self._explorer = Explorer(backend)
         self._reviewer = reviewer
 
     def __repr__(self) -> str:
@@ -243,8 +245,9 @@ class Client:
         """Find the code that answers a question, best first, each place with its reason and confidence."""
         check_limit(limit)
         if answer and not self._reviewer:
-            raise ConfigError("A written answer needs a model: add one to [models] in the config file.")
-        found = await self._explorer.explore(question, Scope.of(repo, rev, path, language, glob), Skipper(skip), limit)
+            raise no_model()
+        scope = Scope.of(repo, rev, path, language, glob)
+        found = await explore.explore(self.backend, question, scope, Skipper(skip), limit)
         if not self._reviewer:
             return found
         filters = {"repo": repo, "rev": rev, "path": path, "language": language, "glob": glob, "skip": skip}

@@ -44,7 +44,7 @@ def _joined(sources: tuple[Source, ...], config: str | os.PathLike[str] | None, 
     folders = [local.folder for local in unnamed.values()]
     for index, local in unnamed.items() if len(unnamed) > 1 else ():
         name = _short_name(local.folder, folders)
-        backends[index] = Local(local.folder, name=name, compile_commands=local.compile_commands)
+        backends[index] = Local(local.folder, name=name, compile_commands=local.compile_commands, timeout=local.timeout)
     return (FirstOf if fallback else Together)(*backends)
 
 

@@ -21,6 +21,7 @@ from codeintel.transport.settings import FILES, checked
 lazy from codeintel.config.models import Models, models_in
 
 _PARTS = ("default", "sources", "models")
+_OF_A_FOLDER = ("compile_commands", "timeout")
 _DEEPEST = 4
 _SECRETS = ("password", "token")
 _SECRET_HEADERS = r"(?i)auth|cookie|key|pass|secret|session|token"
@@ -132,14 +133,16 @@ class Config:
         return names
 
     def _folder(self, name: str, table: dict[str, Any]) -> Described:
-        for key in table.keys() - {"folder", "compile_commands"}:
-            raise ConfigError(f"{key} is not a setting of a folder.{suggest(key, ['compile_commands'])}")
+        for key in table.keys() - {"folder", *_OF_A_FOLDER}:
+            raise ConfigError(f"{key} is not a setting of a folder.{suggest(key, _OF_A_FOLDER)}")
         folder = path_in(self.file, "folder", table["folder"])
         if not folder.is_dir():
             raise ConfigError(f"folder {folder} is not a folder.")
-        return Described(
-            str(folder), name, {key: path_in(self.file, key, table[key]) for key in table.keys() - {"folder"}}
-        )
+        settings = {key: table[key] for key in table.keys() - {"folder"}}
+        checked({"timeout": settings.get("timeout")})
+        if "compile_commands" in settings:
+            settings["compile_commands"] = path_in(self.file, "compile_commands", settings["compile_commands"])
+        return Described(str(folder), name, settings)
 
     def _server(self, name: str, table: dict[str, Any]) -> Described:
         url, settings = table["url"], {key: value for key, value in table.items() if key != "url"}

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from codeintel.client import Client
+from codeintel.client import Client, no_model
 from codeintel.model.errors import ConfigError
 from codeintel.model.findings import Findings
 from codeintel.model.results import Gap, GapKind
@@ -37,7 +37,7 @@ class ModelStage:
             self._models, self._is_settled = Config.load(self._config).models(), True
         if not self._models:
             if answer:
-                raise ConfigError("A written answer needs a model: add one to [models] in the config file.")
+                raise no_model()
             return found
         confidence = found[0].confidence if found else -1
         is_sure = confidence >= self._models.check_below

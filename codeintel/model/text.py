@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from codeintel.model.code import File, Hit, Located, Span
@@ -10,6 +11,8 @@ from codeintel.model.code import File, Hit, Located, Span
 LONGEST_LINE = 1000
 BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ESCAPE = re.compile(rb"\\x([89a-f][0-9a-f]|5c)")
+_span = lru_cache(4096)(Span)
+"""Most hits repeat a few spans, and making one is a quarter of the cost of a hit."""
 
 
 def decode(data: bytes) -> str:
@@ -56,7 +59,7 @@ def make_hit(
         head, tail = "…" * (left > 0), "…" * (right < size)
         text, size = head + text[left:right] + tail, len(head) + LONGEST_LINE
         spans = [(start - left + len(head), end - left + len(head)) for start, end in spans]
-    marks = tuple([Span(start, min(end, size)) for start, end in spans if start < end and start < size])
+    marks = tuple([_span(start, min(end, size)) for start, end in spans if start < end and start < size])
     return Hit(*file.where, line, text, marks, _shortened(before), _shortened(after), clipped)
 
 

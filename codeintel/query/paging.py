@@ -64,7 +64,7 @@ class Page:
         if total is not None and end >= total:
             return Results(tuple(items), total, None, gaps)
         packed = json.dumps([self._question, end, *position], separators=(",", ":"))
-        cursor = base64.urlsafe_b64encode(packed.encode()).decode().rstrip("=")
+        cursor = base64.urlsafe_b64encode(packed.encode(), padded=False).decode()
         rest = "; there are more" if total is None else f" of {total:,}"
         message = f"Showing {self.start + 1:,} to {end:,}{rest}."
         gap = Gap(GapKind.LIMIT, origin, message, NEXT_PAGE)
@@ -78,6 +78,6 @@ def check_limit(limit: int | None) -> None:
 
 def _unpack(cursor: str) -> Any:
     try:
-        return json.loads(base64.urlsafe_b64decode(cursor + "=="))
+        return json.loads(base64.b64decode(cursor, b"-_", padded=False, ignorechars=b" \r\n"))
     except ValueError, RecursionError:
         return None

@@ -24,7 +24,9 @@ def trials_of(source, token, timeout):
         with tempfile.TemporaryDirectory() as folder:
             children = FaultyChildren(folder)
             os.environ["PATH"] = folder + os.pathsep + os.environ["PATH"]
-            yield Trials(children, lambda: codeintel.connect(codeintel.Local(source)), None, 2 * timeout)
+            local = codeintel.Local(source, timeout=timeout)
+            # The fixture has two repositories, and each may be waited for in turn.
+            yield Trials(children, lambda: codeintel.connect(local), timeout, 2 * timeout)
         return
     with FaultyProxy(live(url)) as proxy:
         place, settings = proxy.origin + urlsplit(url).path, {"token": token, "timeout": timeout, "reply_megabytes": 4}

@@ -1,6 +1,7 @@
 """The first inputs of `tests.benchmarks.fuzz`, and what it has found."""
 
 import random
+import subprocess
 
 import pytest
 
@@ -8,6 +9,7 @@ import codeintel
 from codeintel.backends.opengrok import pages
 from codeintel.backends.patches import parse_patch
 from codeintel.transport.http import Reply
+from tests.fixture.checkout import git, init
 from tests.fuzzing.targets import TARGETS, Ground
 
 _SLOW = {"cursors": 25, "names": 25, "histories": 4, "manifests": 15, "sources": 10, "scopes": 40}
@@ -59,3 +61,22 @@ def test_a_limit_too_large_for_a_machine_word_is_no_limit(corpus):
 def test_a_path_of_thousands_of_folders_is_not_found(corpus, method):
     with pytest.raises(codeintel.NotFound):
         getattr(codeintel.sync.connect(corpus), method)("a/" * 3000 + "b")
+
+
+@pytest.mark.parametrize(
+    ("written", "date"),
+    [
+        ("0 -0800", "1969-12-31T16:00:00-08:00"),
+        ("1700000000 +0530", "2023-11-15T03:43:20+05:30"),
+        ("1700000000 +51800", "2023-11-14T22:13:20+00:00"),
+        ("99999999999999 +0000", "1970-01-01T00:00:00+00:00"),
+        ("", "1970-01-01T00:00:00+00:00"),
+    ],
+)
+def test_a_commit_with_an_odd_date_is_listed(tmp_path, written, date):
+    init(tmp_path)
+    person = f"A <a@example.com> {written}"
+    text = f"tree {git(tmp_path, 'write-tree').strip()}\nauthor {person}\ncommitter {person}\n\nStart\n"
+    command = ["git", "hash-object", "-w", "-t", "commit", "--literally", "--stdin"]
+    git(tmp_path, "update-ref", "HEAD", subprocess.check_output(command, cwd=tmp_path, input=text, text=True).strip())
+    assert [commit.date.isoformat() for commit in codeintel.sync.connect(tmp_path).history()] == [date]

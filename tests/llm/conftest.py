@@ -4,7 +4,6 @@ import attrs
 import pytest
 
 import codeintel
-from codeintel.analysis.explore import Explorer
 from codeintel.config import Models
 from tests.fixture.standin import stand_in
 from tests.llm.standins import Scripted
@@ -47,15 +46,15 @@ def ranking(monkeypatch):
     """A stand-in for the ranker, so that a test sets the candidates and how sure the first is."""
     ranking = Ranking()
 
-    async def explore(self, question, scope, skipper, limit):
-        code = codeintel.Client(self._backend)
+    async def explore(backend, question, scope, skipper, limit):
+        code = codeintel.Client(backend)
         found = [
             codeintel.Finding(*(await code.read(path)).where, start, end, None, "ranked", ranking.confidence / n, "")
             for n, (path, start, end) in enumerate(ranking.places[:limit], 1)
         ]
         return codeintel.Findings(tuple(found), len(found) if len(found) == len(ranking.places) else None)
 
-    monkeypatch.setattr(Explorer, "explore", explore)
+    monkeypatch.setattr("codeintel.analysis.explore.explore", explore)
     return ranking
 
 

@@ -1,5 +1,5 @@
 """From a question in plain words to ranked places."""
 
-from codeintel.analysis.explore.explorer import Explorer
+from codeintel.analysis.explore.steps import explore
 
-__all__ = ["Explorer"]
+__all__ = ["explore"]

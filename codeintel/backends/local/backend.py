@@ -4,9 +4,9 @@ import heapq
 import os
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Collection, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 
 from codeintel.backends.authors import Tally
@@ -33,7 +33,7 @@ from codeintel.backends.protocols import (
     Wants,
     entries_of,
 )
-from codeintel.model.code import Entry, Excerpt, File, Located, Repo
+from codeintel.model.code import Entry, Excerpt, File, Hit, Located, Repo
 from codeintel.model.compiling import GivenCommands
 from codeintel.model.errors import ConfigError, Error, QueryError
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
@@ -45,7 +45,8 @@ from codeintel.query.languages import is_code, language_of
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
 from codeintel.transport.settings import checked
-from codeintel.transport.tasks import each
+from codeintel.transport.tasks import compute, each
+lazy from codeintel.query.matcher import Matcher
 
 _FEW_FILES = 8
 """Parsing this many is about as quick as asking which of them may define a name."""
@@ -162,7 +163,7 @@ class Local:
         async def within(tree: Tree) -> list[Mention]:
             paths = list(filter(is_code, await tree.nominate(words, scope)))
             if not tree.ripgrep:
-                paths = await tree.matching(words, paths)
+                return await _mentions_here(tree, words, paths, shape)
             by_language = defaultdict(list)
             for path in paths:
                 by_language[language_of(path) or ""].append(path)
@@ -260,3 +261,24 @@ class Local:
     async def _owned(self, file: Located) -> Owned:
         [repository] = await self._select.repositories(file.repo)
         return repository.owner(file.path)
+
+
+async def _mentions_here(tree: Tree, words: Pattern, paths: Sequence[str], shape: DefinitionShape) -> list[Mention]:
+    """Our own matcher is slow with a definition's shape, so it gets only the lines that hold a name."""
+
+    @cache
+    def matcher(language: str) -> Matcher | None:
+        return Matcher(pattern) if (pattern := shape(language)) else None
+
+    def mention(hits: Sequence[Hit]) -> Mention:
+        file = tree.root.file(hits[0].path)
+        defining = matcher(language_of(file.path) or "")
+        with suppress(TimeoutError):
+            if defining and not any(hit.clipped for hit in hits):
+                return Mention(file, bool(defining.hits(file, "\n".join(hit.text for hit in hits))))
+        return Mention(file, True)
+
+    found = [hits async for hits in tree.hits(words, paths)]
+    if len(found) <= _FEW_FILES:
+        return [Mention(tree.root.file(hits[0].path), True) for hits in found]
+    return await compute(mention, found, "Matching", 1)

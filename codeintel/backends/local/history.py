@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import AsyncGenerator, Collection, Iterator, Sequence
-from contextlib import aclosing
-from datetime import datetime
+from contextlib import aclosing, suppress
+from datetime import UTC, datetime, time
 from itertools import groupby, takewhile
 
 import attrs
@@ -20,7 +20,8 @@ from codeintel.transport.tasks import both
 lazy from codeintel.backends.patches import parse_patch
 
 # With -z a commit is an empty field, these six, and then its files.
-_FORMAT = ("-z", "--format=%x00%H%x00%aN%x00%aE%x00%aI%x00%P%x00%B")
+# The date is raw because git gives up on writing any other kind for the epoch in a zone west of Greenwich.
+_FORMAT = ("-z", "--date=raw", "--format=%x00%H%x00%aN%x00%aE%x00%ad%x00%P%x00%B")
 _FIELDS = 7
 _PLAIN = ("--no-ext-diff", "--no-textconv", "--no-color")
 
@@ -209,9 +210,11 @@ def _narrowing(wanted: CommitFilter) -> list[str]:
     return options
 
 
-def _date(text: str) -> datetime:
-    try:
-        return datetime.fromisoformat(text)
-    except ValueError:
-        # Real histories hold commits with no date, or a zone such as +518:00.
-        return datetime.fromisoformat(f"{text[:19] if text[4:5] == '-' else '1970-01-01T00:00'}Z")
+def _date(raw: str) -> datetime:
+    """Real histories hold commits with no date, or a zone such as +51800."""
+    seconds, _, zone = raw.partition(" ")
+    moment = datetime.fromtimestamp(0, UTC)
+    with suppress(ValueError, OverflowError, OSError):
+        moment = datetime.fromtimestamp(int(seconds), UTC)
+        moment = moment.astimezone(time.fromisoformat(f"00{zone}").tzinfo)
+    return moment

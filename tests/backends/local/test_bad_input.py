@@ -21,6 +21,7 @@ def code(corpus):
         ("a", {"limit": 0}, "limit"),
         ("a", {"limit": -1}, "limit"),
         ("a", {"cursor": "banana"}, "not a cursor"),
+        ("a", {"cursor": "src/a+b"}, "not a cursor"),
         ("a", {"cursor": "é"}, "not a cursor"),
         ("a", {"cursor": "W10"}, "not a cursor"),
         ("a", {"language": ""}, "Unknown language"),
