@@ -106,8 +106,6 @@ class Failed(Unavailable):
 def check_status(reply: Reply) -> None:
     if reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         raise AuthError(f"{reply.url} refused us (HTTP {reply.status}). {SIGN_IN_ADVICE}")
-    if reply.status == HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
-        raise AuthError(f"The proxy to {reply.url} refused us (HTTP 407). Put its credentials in proxy.")
     if reply.status == HTTPStatus.NOT_FOUND:
         raise NotFound(f"There is nothing at {reply.url} (HTTP 404).")
     if reply.status not in (HTTPStatus.OK, HTTPStatus.NO_CONTENT):
