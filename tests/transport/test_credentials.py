@@ -1,12 +1,16 @@
 """Who gets a secret, against stand-in servers."""
 
+import asyncio
 import base64
 import logging
 import ssl
 import traceback
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 
 import codeintel
 from codeintel import AuthError, ConfigError
@@ -136,3 +140,65 @@ async def test_a_password_goes_with_the_username_in_the_url():
         async with codeintel.connect(grok) as code:
             await code.repos()
     assert server.requests[0].headers["authorization"] == BASIC
+
+
+async def test_a_refused_password_is_sent_once_and_then_held_back(monkeypatch):
+    is_locked = True
+
+    def answer(request):
+        if is_locked:
+            return reply(status=401, WWW_Authenticate='Basic realm="grok"')
+        return reply("one") if "/raw/" in request.path else None
+
+    async with stand_in(answer) as server:
+        code = codeintel.connect(codeintel.OpenGrok(server.url, username="me", password=SECRET))
+        async with code:
+            for question in (code.search, code.definitions, code.blame):
+                with pytest.raises(AuthError, match="refused the username or the password"):
+                    await question("a.c", repo="p")
+            assert len(server.requests) == 1
+        monkeypatch.setattr("codeintel.transport.password._PAUSE", 0)
+        async with codeintel.connect(codeintel.OpenGrok(server.url, username="me", password=SECRET)) as code:
+            with pytest.raises(AuthError):
+                await text(code)
+            is_locked = False
+            assert await text(code) == "one"
+
+
+async def test_requests_run_together_once_the_password_is_taken(serve):
+    together = asyncio.Barrier(3)
+
+    async def answer(request):
+        await together.wait()
+        return reply("one")
+
+    code, _ = await serve(answer, username="me", password=SECRET, timeout=5)
+    await code.repos()
+    assert await asyncio.gather(*(text(code, f"{name}.txt") for name in "abc")) == ["one"] * 3
+
+
+async def test_a_private_authority_needs_no_key_usage(serve, private):
+    """As `openssl req -x509` makes it."""
+    ca, _, context = private
+    authority, now = trustme.CA(), datetime.now(UTC)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    key = serialization.load_pem_private_key(authority.private_key_pem.bytes(), None)
+    name = x509.load_pem_x509_certificate(authority.cert_pem.bytes()).subject
+    plain = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    plain = plain.add_extension(x509.BasicConstraints(True, None), critical=True).sign(key, hashes.SHA256())
+    code, _ = await serve(lambda request: reply("one"), context, ca=ca)
+    with pytest.raises(ConfigError, match="not trusted"):
+        await text(code)
+    ca.write_bytes(plain.public_bytes(serialization.Encoding.PEM))
+    code, _ = await serve(lambda request: reply("one"), context, ca=ca)
+    assert await text(code) == "one"
+
+
+@pytest.mark.parametrize("kind", [codeintel.OpenGrok, codeintel.Sourcegraph, codeintel.Zoekt])
+@pytest.mark.parametrize("scheme", ["http", "https"])
+async def test_a_proxy_that_wants_credentials_says_so(kind, scheme):
+    async with stand_in(lambda request: reply(status=407)) as proxy:
+        backend = kind(f"{scheme}://grok.test", proxy=proxy.url.removesuffix("/source"))
+        async with codeintel.connect(backend) as code:
+            with pytest.raises(AuthError, match=r"proxy.*407"):
+                await code.repos()

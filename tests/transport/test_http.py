@@ -2,6 +2,7 @@
 
 import asyncio
 import gzip
+import os
 import time
 
 import httpx
@@ -169,6 +170,33 @@ async def test_a_proxy_gets_every_request():
         "http://grok.test/source/",
         "http://grok.test/source/raw/p/a.txt",
     }
+
+
+async def test_the_parameters_of_the_callers_own_client_join_ours(serve):
+    async with httpx.AsyncClient(params={"key": "mine"}, trust_env=False) as client:
+        code, server = await serve(lambda request: reply("one"), client=client)
+        await code.read("a.txt", repo="p", rev="abc123")
+    assert {"key": "mine", "r": "abc123"} in [request.query for request in server.asked("/raw/")]
+
+
+@pytest.mark.parametrize(
+    ("variables", "is_used"),
+    [
+        ({"http_proxy": "http://{}"}, True),
+        ({"all_proxy": "{}"}, True),
+        ({"https_proxy": "http://{}"}, False),
+        ({"http_proxy": "http://{}", "all_proxy": "socks5://{}", "no_proxy": "fd00::/8,[::1]"}, True),
+        ({"all_proxy": "socks5://{}", "no_proxy": "a.test, 127.0.0.1"}, False),
+    ],
+)
+async def test_only_the_proxy_variables_that_apply_to_the_server_count(serve, monkeypatch, variables, is_used):
+    async with stand_in(lambda request: reply("proxy") if "/raw/" in request.path else None) as proxy:
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value.format(proxy.url.split("/")[2]))
+        code, _ = await serve(lambda request: reply("server"))
+        assert await text(code) == ("proxy" if is_used else "server")
 
 
 async def test_the_session_cookie_is_kept_and_the_misleading_ones_are_not(serve):
