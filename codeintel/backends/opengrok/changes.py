@@ -79,7 +79,7 @@ class Changes:
         commit = self.commits.commit(place.repo, entry)
         gaps = [Gap(GapKind.UNSUPPORTED, commit.origin, _UNSEEN), *self.commits.caveats([entry])]
         base = None
-        if index + 1 < trail.total and (await self.server.home()).is_before(1, 14):
+        if index + 1 < trail.total and (await self.server.home()).keeps(f"{entry.id}^"):
             base = f"{entry.id}^"
         elif index + 1 < trail.total:
             base = trail.entries[index + 1].id
@@ -179,7 +179,6 @@ class Changes:
     async def _diff(
         self, repo: str, versions: dict[str, tuple[bytes | None, bytes | None]], base: str | None, head: str | None
     ) -> Diff:
-
         def work() -> Diff:
             patch = b"".join(make_patch(path, *pair) for path, pair in versions.items())
             return Diff(self.server.name, repo, base, head, parse_patch(patch), patch.decode(errors="backslashreplace"))

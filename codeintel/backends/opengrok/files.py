@@ -1,12 +1,13 @@
 """Which files a scope names, and their text."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 
 import attrs
 
 from codeintel.backends.opengrok import lucene
 from codeintel.backends.opengrok.server import Server, looks_like_file
+from codeintel.backends.opengrok.wire import Rows
 from codeintel.backends.places import Place, Reading, covers, label, missing, only, readings
 from codeintel.backends.protocols import Document, Listing, to_document
 from codeintel.model.code import Entry, File
@@ -31,13 +32,15 @@ class Files:
     async def matching(self, query: str, repo: str | None, most: int) -> Results[Place]:
         """The first files that a query finds, sorted."""
 
-        async def page(start: int) -> Results[Place]:
-            found = await self.server.search({"full": query}, repo, start, min(_LISTED_AT_ONCE, most - start))
-            return Results(tuple(self.server.split(row.path) for row in found.rows), found.total)
+        def page(start: int) -> Awaitable[Rows]:
+            return self.server.search({"full": query}, repo, start, min(_LISTED_AT_ONCE, most - start))
 
-        first = await page(0)
-        rest = await each(page, range(_LISTED_AT_ONCE, min(first.total or 0, most), _LISTED_AT_ONCE), width=4)
-        return Results(tuple(sorted({place for part in [first, *rest] for place in part})), first.total)
+        pages = [await page(0)]
+        # An older server's total may grow from one page to the next.
+        while starts := range(len(pages) * _LISTED_AT_ONCE, min(pages[-1].total, most), _LISTED_AT_ONCE):
+            pages += await each(page, starts, width=4)
+        places = {self.server.split(row.path) for found in pages for row in found.rows}
+        return Results(tuple(sorted(places)), pages[-1].total)
 
     def in_path(self, path: str) -> str | None:
         """A clause for every reading of a path. The name that we give a whole tree is in none of the server's paths."""
@@ -45,11 +48,12 @@ class Files:
         return lucene.in_path(rest if first == self.server.tree_name else path)
 
     async def listed(self, scope: Scope, holding: str = "") -> Results[Place]:
-        """The files of every reading of the scope's path, and some more."""
-        clauses = self.in_path(scope.path), lucene.path_holding(holding)
-        if scope.repo and not any(clauses) and (paths := await self.server.paths(scope.repo)):
-            return Results.whole(map(self.server.split, paths))
-        found = await self.matching(lucene.paths_only(*clauses), scope.repo, MOST_LISTED)
+        """The files of every reading of the scope's path, and some more.
+
+        The API's own list of a project's files is quicker, but keeps those that were deleted.
+        """
+        query = lucene.paths_only(self.in_path(scope.path), lucene.path_holding(holding))
+        found = await self.matching(query, scope.repo, MOST_LISTED)
         if (found.total or 0) <= MOST_LISTED:
             return found
         message = f"{found.total:,} files are in scope; {MOST_LISTED:,} were listed."

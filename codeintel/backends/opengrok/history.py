@@ -4,6 +4,7 @@ import asyncio
 import heapq
 import re
 from collections.abc import AsyncGenerator, Callable, Sequence
+from contextlib import suppress
 from itertools import groupby, islice
 
 import attrs
@@ -197,11 +198,9 @@ class Commits:
         """A file's history names no files, but its folder's names all that each commit changed."""
         ids = {commit.id for commit in page}
         folder: Trail | Error | None = None
-        try:
+        with suppress(TimeoutError):
             async with asyncio.timeout(FILES_SECONDS):
                 folder = await attempt(self.trail(_folder_of(file), lambda t: ids <= {e.id for e in t.entries}))
-        except TimeoutError:
-            pass
         entries = folder.entries if isinstance(folder, Trail) else ()
         files = {entry.id: self.commit(file.repo, entry).files for entry in entries if entry.id in ids}
         commits = tuple(attrs.evolve(commit, files=files.get(commit.id) or (file.path,)) for commit in page)
@@ -211,7 +210,6 @@ class Commits:
     async def _deleted(self, scope: Scope, missing: NotFound) -> Trail:
         """The commits that changed a path that is gone, picked from those of its repository."""
         repos = await self.server.repos(scope.repo)
-
         failures: list[Error] = []
 
         async def picked(place: tuple[str, str]) -> Trail:

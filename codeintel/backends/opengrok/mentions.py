@@ -51,7 +51,7 @@ async def mentions(server: Server, names: Collection[str], scope: Scope, shape: 
         Gap(
             GapKind.LIMIT,
             server.name,
-            f"{reply.total:,} files hold {some(batch)}; {MOST_MENTIONS:,} were considered.",
+            f"Over {MOST_MENTIONS:,} files hold {some(batch)}; that many were considered.",
             "Give a repository.",
         )
         for batch, reply in replies

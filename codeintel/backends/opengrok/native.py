@@ -57,7 +57,8 @@ async def query(files: Files, fields: Mapping[str, str], repo: str | None, sort:
         return FileMatch(*file.where, hits, commits)
 
     matches = await each(match, found.rows)
-    return page.results(matches, found.total, server.name, sorted(gaps, key=attrs.astuple))
+    total = None if found.is_floor else found.total
+    return page.results(matches, total, server.name, sorted(gaps, key=attrs.astuple))
 
 
 def _checked(document: Document, lines: Sequence[Line]) -> tuple[Hit, ...]:

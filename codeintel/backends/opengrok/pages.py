@@ -13,11 +13,14 @@ from lxml import etree, html
 lazy import feedparser
 
 from codeintel.backends.opengrok.wire import Annotations, Home, Line, Log, Logged, Row, Rows, check_status, not_opengrok
-from codeintel.model.errors import ConfigError, QueryError, Unavailable
+from codeintel.model.errors import ConfigError, QueryError, Unavailable, Unsupported
 from codeintel.model.reports import Checkout
 from codeintel.transport.http import Reply
 
 Element = Any
+
+_MONTH_NAMES = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTHS = {name: number for number, name in enumerate(_MONTH_NAMES.split(), 1)} | {"sept": 9}
 
 
 def _from_page[T](read: Callable[[Element], T]) -> Callable[[Reply], T]:
@@ -26,7 +29,9 @@ def _from_page[T](read: Callable[[Element], T]) -> Callable[[Reply], T]:
         page = etree.fromstring(reply.body or b"<p>", html.HTMLParser(encoding="utf-8", huge_tree=True))
         is_ours = page is not None and "OpenGrok" in _generator(page)
         if is_ours and _text(page, "//title") == "Search Error":
-            reason = _text(page, '//*[@id="results"]/p').rpartition("Error message from parser:")[2]
+            _, is_of_query, reason = _text(page, '//*[@id="results"]/p').rpartition("Error message from parser:")
+            if not is_of_query:
+                raise Unavailable(f"{reply.url} cannot search: {reason}")
             raise QueryError(f"OpenGrok cannot run that query: {reason.partition('Was expecting')[0].strip()}")
         if is_ours and "lucene.util.automaton.RegExp" in _text(page, '//h3[@class="error"]/following-sibling::pre'):
             reason = _text(page, '//p[@class="error"][last()]')
@@ -39,7 +44,7 @@ def _from_page[T](read: Callable[[Element], T]) -> Callable[[Reply], T]:
             if b"</html>" not in reply.body[-1000:]:
                 raise ValueError("the page has no end")
             return read(page)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError) as error:
             raise Unavailable(f"{reply.url} gave a page that is cut short, or laid out in a new way.") from error
 
     return checked
@@ -133,9 +138,17 @@ def _logged(row: Element, tags: str) -> Logged:
     files = [unquote(path).partition("/xref")[2] for path, _, _ in links] if len(row.xpath("td")) == 4 else []
     texts = about.xpath('p[contains(@class, "rev-message-full")]//node()[self::text() or self::br]')
     message = "".join(text.strip("\r\n") if isinstance(text, str) else "\n" for text in texts)
-    date = parsedate_to_datetime(f"{_text(day)} 00:00 +0000")
     commit_id = unquote(links[0][2]) if links else _text(first)
-    return Logged(commit_id, _text(author), date, message, tuple(files), tags, is_dated_by_day=True)
+    return Logged(commit_id, _text(author), _day(_text(day)), message, tuple(files), tags, is_dated_by_day=True)
+
+
+def _day(text: str) -> datetime:
+    """Such as `05-Mar-2024`. The month is in the server's language: `Sept` in Britain, a number in East Asia."""
+    day, month, year = text.split("-")
+    digits = re.match(r"\d+", month)
+    if not (number := int(digits[0]) if digits else _MONTHS.get(month.lower())):
+        raise Unsupported(f"OpenGrok's pages have dates such as {text!r}. Open its REST API, or run it in English.")
+    return datetime(int(year), number, int(day), tzinfo=UTC)
 
 
 @_from_page
@@ -162,7 +175,6 @@ def java_time(text: str) -> tuple[datetime, str] | None:
 
 def feed(reply: Reply) -> dict[str, datetime]:
     """The exact dates of a file's last 20 commits, by id."""
-
     check_status(reply)
     damaged = Unavailable(f"{reply.url} gave a feed that is cut short, or damaged.")
     try:

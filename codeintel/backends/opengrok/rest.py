@@ -85,10 +85,10 @@ def annotations(data: Any) -> Annotations:
     return Annotations(tuple(line["revision"] for line in data))
 
 
-@_from_json([{"path": str, "isDirectory": bool}])
+@_from_json([Nullable({"path": str, "isDirectory": bool})])
 def folder(data: Any) -> tuple[str, ...]:
-    """Paths; a folder's ends in a slash."""
-    return tuple(entry["path"] + "/" * entry["isDirectory"] for entry in data)
+    """Paths; a folder's ends in a slash. A symlink that the server will not follow comes as null."""
+    return tuple(entry["path"] + "/" * entry["isDirectory"] for entry in data if entry is not None)
 
 
 @_from_json([str])

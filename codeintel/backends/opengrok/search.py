@@ -145,7 +145,7 @@ class Searcher:
     def _plan(self, pattern: Pattern, *, leading_wildcards: bool = True) -> _Plan:
         allowed = leading_wildcards and self.allows_leading_wildcards
         if (clause := lucene.candidates(pattern, leading_wildcards=allowed)) or allowed:
-            return _Plan(clause if clause and _encoded_size(clause) <= _LONGEST_QUERY else None)
+            return _Plan(clause if clause and len(quote_plus(clause)) <= _LONGEST_QUERY else None)
         at_start = attrs.evolve(pattern.regex, tree=Group(((Assertion("^", "^"), pattern.regex.tree),)))
         clause = lucene.candidates(attrs.evolve(pattern, regex=at_start), leading_wildcards=False)
         message = "This OpenGrok forbids leading wildcards, so a match that starts inside a word may be missing."
@@ -174,7 +174,3 @@ async def _hits(matcher: Matcher, document: Document) -> Sequence[Hit] | Timeout
         return await asyncio.to_thread(matcher.hits, document.file, document.text)
     except TimeoutError as error:
         return error
-
-
-def _encoded_size(clause: str) -> int:
-    return len(quote_plus(clause))

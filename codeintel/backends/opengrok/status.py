@@ -46,7 +46,7 @@ async def health(server: Server) -> Health:
 
     async def check_reading() -> None:
         found = await server.search({"full": lucene.EVERY_FILE}, None, 0, 1)
-        details["files"] = str(found.total)
+        details["files"] = f"{found.total} or more" if found.is_floor else str(found.total)
         if not found.rows:
             problems.append("Its index is empty, or shows this user nothing.")
         for repo, path in (server.split(row.path) for row in found.rows):
@@ -66,7 +66,7 @@ async def health(server: Server) -> Health:
             both(check_reading(), check_token()), attempt(server.api("system/indextime", rest.moment))
         )
         details |= _index_age(home.indexed if isinstance(indexed, Error) else indexed)
-        details["search"] = "web pages" if "api search" in server.closed else "REST"
+        details["search"] = "REST" if server.router.has_api else "web pages"
     except Error as error:
         problems.append(str(error))
     return Health(server.name, "opengrok", not problems, time.monotonic() - started, details, tuple(sorted(problems)))

@@ -1,8 +1,10 @@
 """What a server says, in one shape whether it came as JSON or as a page. A path here starts at the server's root."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from http import HTTPStatus
+from itertools import takewhile
 from typing import Self
 
 import attrs
@@ -10,6 +12,8 @@ import attrs
 from codeintel.model.errors import AuthError, NotFound, Unavailable
 from codeintel.model.reports import Checkout
 from codeintel.transport.http import SIGN_IN_ADVICE, Reply
+
+PLAIN_REV = re.compile(r"[A-Za-z0-9:]+")
 
 
 @attrs.frozen
@@ -23,8 +27,16 @@ class Home:
 
     def is_before(self, *version: int) -> bool:
         """False if the version is unknown."""
-        numbers = self.version.split(".")[: len(version)]
-        return all(map(str.isdecimal, numbers)) and tuple(map(int, numbers)) < version
+        return bool(self._numbers) and self._numbers < version
+
+    def keeps(self, rev: str) -> bool:
+        """Whether a page gets a revision as it was sent (Laundromat.launderRevision in OpenGrok)."""
+        kept = rev.replace(".", "") if self._numbers >= (1, 14, 17) else rev
+        return self.is_before(1, 14, 2) or bool(PLAIN_REV.fullmatch(kept))
+
+    @property
+    def _numbers(self) -> tuple[int, ...]:
+        return tuple(map(int, takewhile(str.isdecimal, re.split(r"[.-]", self.version))))
 
 
 @attrs.frozen
@@ -63,6 +75,8 @@ class Rows:
     total: int
     """Files, on all pages."""
     rows: tuple[Row, ...]
+    is_floor: bool = False
+    """The server may have stopped counting."""
 
 
 @attrs.frozen
