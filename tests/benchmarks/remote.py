@@ -14,8 +14,10 @@ import codeintel
 from codeintel.backends import server_class
 from codeintel.backends.protocols import History
 from codeintel.syntax import parsed
+from codeintel.transport.tasks import attempt
 from tests.benchmarks.measure import Table
 from tests.fixture.proxy import Proxy, in_series
+from tests.fixture.standin import page
 
 DELAY = 0.040
 QUESTIONS = [
@@ -51,6 +53,9 @@ class Server:
     @property
     def has_history(self):
         return isinstance(self.connect(self.url).backend, History)
+
+    def agrees(self, answer, right):
+        return essence(answer, self.has_history) == essence(right, self.has_history)
 
 
 def essence(answer, has_history=True):
@@ -95,13 +100,17 @@ def _run_proxy(url, closed, pipe):
     asyncio.run(serve())
 
 
-async def ask(server, url, seen, question):
+def answer_to(question, code):
     repo, method, arguments, options = question
+    return getattr(code, method)(*arguments, repo=repo, **options)
+
+
+async def ask(server, url, seen, question):
     parsed._parses.clear()
     parsed._trees.clear()
     async with server.connect(url) as code:
         started = time.monotonic()
-        answer = await getattr(code, method)(*arguments, repo=repo, **options)
+        answer = await answer_to(question, code)
         ended = time.monotonic()
     await asyncio.sleep(0.5)  # For requests that were cancelled.
     requests = [request for request in seen() if started <= request.start]
@@ -115,8 +124,7 @@ async def ask_all(server, closed, expected, repeats):
             # The first run loads the grammars, and warms the server up.
             _, *runs = [await ask(server, url, seen, question) for _ in range(repeats + 1)]
             answers, *figures = zip(*runs, strict=True)
-            wanted, *given = (essence(answer, server.has_history) for answer in (right, *answers))
-            rows.append((all(answer == wanted for answer in given), *map(median, figures)))
+            rows.append((all(server.agrees(answer, right) for answer in answers), *map(median, figures)))
             is_right, seconds, requests, trips, path = rows[-1]
             print(
                 f"{question[1]} {question[2][0]}: {'right' if is_right else 'WRONG'}, {requests} requests,",
@@ -132,7 +140,33 @@ async def reads_at_once(server):
             await asyncio.sleep(0.1)  # The proxy notes a request once it is over.
             seen()
             await asyncio.gather(*(code.read("recovery.go", repo="gin") for _ in range(20)))
+        await asyncio.sleep(0.1)
         return len(seen())
+
+
+class Guarded(Proxy):
+    """Gives a hand-made sign-in page in place of every reply, until it is opened."""
+
+    is_open = False
+
+    async def _forward(self, head, body):
+        if self.is_open:
+            async for piece in super()._forward(head, body):
+                yield piece
+        else:
+            yield page("<html><title>Sign in</title><form><input name=password></form></html>")
+
+
+async def fooled_by_sign_in(server, expected):
+    """How many questions get past a sign-in page, or are wrong on the same client once it has gone."""
+    fooled = 0
+    for question, right in expected:
+        async with Guarded(server.url) as proxy, server.connect(proxy.url) as code:
+            refusal = await attempt(answer_to(question, code))
+            proxy.is_open = True
+            answer = await answer_to(question, code)
+        fooled += not (isinstance(refusal, codeintel.AuthError) and server.agrees(answer, right))
+    return fooled
 
 
 async def main():
@@ -149,14 +183,11 @@ async def main():
         parser.error("--token-env names a variable that is not set")
     server = Server(kind, url, given.token_env and os.environ[given.token_env])
     disk = codeintel.connect(codeintel.Local(given.folder))
-    expected = [
-        ((repo, method, arguments, options), await getattr(disk, method)(*arguments, repo=repo, **options))
-        for repo, method, arguments, options in QUESTIONS
-        if server.has_history or method not in OF_HISTORY
-    ]
+    asked = [question for question in QUESTIONS if server.has_history or question[1] not in OF_HISTORY]
+    expected = [(question, await answer_to(question, disk)) for question in asked]
     right, seconds, _, trips, path = await ask_all(server, None, expected, given.repeats)
     closed = await ask_all(server, "/api/", expected, given.repeats) if kind == "opengrok" else None
-    reads, table = await reads_at_once(server), Table()
+    reads, fooled, table = await reads_at_once(server), await fooled_by_sign_in(server, expected), Table()
     most_trips, most_time = TARGETS[kind]
     table.count("Right from one call", right, len(expected), right == len(expected))
     table.count("Round trips in series", trips, most_trips, trips <= most_trips)
@@ -166,6 +197,7 @@ async def main():
         table.count("With `/api` closed: right", right, 14, right == 14)
         table.count("With `/api` closed: round trips", trips, 44, trips <= 44)
     table.count("Requests for 20 identical reads at once", reads, 1, reads == 1)
+    table.count("Questions that a sign-in page fools or spoils", fooled, 0, not fooled)
     return table.missed > 0
 
 
