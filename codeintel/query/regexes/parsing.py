@@ -1,16 +1,14 @@
-"""ripgrep's regex syntax as a tree, which each engine then gets in its own dialect.
-
-The syntax is that of Rust's regex crate: https://docs.rs/regex/latest/regex/#syntax
-"""
+"""The syntax of Rust's regex crate, read into a tree: https://docs.rs/regex/latest/regex/#syntax"""
 
 import re
-from typing import Literal, NoReturn
+from typing import NoReturn
 
 import attrs
 
 from codeintel.model.errors import QueryError
+from codeintel.query.regexes.dialects import escape
+from codeintel.query.regexes.tree import Assertion, Cased, Class, Group, Node, Regex, Repeat
 
-Dialect = Literal["rust", "python"]
 DEEPEST = 50
 MOST_REPEATS = 1000
 LARGEST = 20_000
@@ -34,8 +32,6 @@ _POSIX = {
 }
 _ASCII_CLASSES = {"d": _POSIX["digit"], "s": _POSIX["space"], "w": _POSIX["word"]}
 _CONTROLS = dict(zip("afnrtv", "\a\f\n\r\t\v", strict=True))
-# The `regex` package pairs these letters as Turkish does; ripgrep does not.
-_TURKISH = str.maketrans({a: f"{a}(?<!(?-i:{b}))" for a, b in ("iİ", "İi", "Iı", "ıI")})  # noqa: RUF001
 _WORD_EDGES = {
     "<": r"\m",
     ">": r"\M",
@@ -46,114 +42,12 @@ _WORD_EDGES = {
 }
 
 
-@attrs.frozen
-class Class:
-    """One character out of a set, spelled alike in every dialect."""
-
-    text: str
-
-
-@attrs.frozen
-class Assertion:
-    """Something that takes up no text."""
-
-    rust: str
-    python: str
-
-
-@attrs.frozen
-class Repeat:
-    node: Node
-    least: int
-    suffix: str
-
-
-@attrs.frozen
-class Group:
-    branches: tuple[tuple[Node, ...], ...]
-
-
-@attrs.frozen
-class Cased:
-    """A node under `(?i)` or `(?-i)`."""
-
-    node: Node
-    sensitive: bool
-
-
-Node = str | Class | Assertion | Repeat | Group | Cased
-
-
-@attrs.frozen
-class Regex:
-    tree: Node
-    multiline: bool
-    portable: bool = True
-    """False if it uses syntax that ripgrep 13 lacks, or may refuse."""
-
-
 def parse(pattern: str) -> Regex:
     parser = _Parser(pattern, multiline=pattern.startswith("(?s)"))
     tree = parser.group({}, depth=0)
     if _size(tree) > LARGEST:
         parser.fail("its counts make it too large")
     return Regex(tree, parser.multiline, parser.portable)
-
-
-def escape(text: str) -> str:
-    """Text as a pattern that matches it, in either dialect and inside a class."""
-    return re.sub(r"[\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]", lambda c: f"\\x{ord(c[0]):02x}", text)
-
-
-def render(node: Node, dialect: Dialect, *, multiline: bool = False) -> str:
-    """The pattern for Rust's regex crate, or for the `regex` package in its V1 mode."""
-
-    def spell(node: Node) -> str:
-        match node:
-            case str():
-                return escape(node) if dialect == "rust" else escape(node).translate(_TURKISH)
-            case Class(text) if dialect == "python" and not multiline and re.search("--|&&|~~", text):
-                # Inside another class, the regex package would combine the two sides before it folded their case.
-                return rf"(?![\r\n\uFFFD]){text}"
-            case Class(text):
-                # U+FFFD stands for bytes that are not UTF-8, which ripgrep puts in no class.
-                return text if multiline else rf"[{text}--[\r\n\uFFFD]]"
-            case Assertion(rust, python):
-                return rust if dialect == "rust" else python
-            case Repeat(inner, _, suffix):
-                return f"(?:{spell(inner)}){suffix}"
-            case Group(branches):
-                return f"(?:{'|'.join(''.join(map(spell, branch)) for branch in branches)})"
-            case Cased(inner, sensitive):
-                return f"(?{'-' * sensitive}i:{spell(inner)})"
-
-    return spell(node)
-
-
-def required(node: Node) -> frozenset[str]:
-    """Literals, one of which is in every match, letter case apart. Empty if there are none."""
-    match node:
-        case str():
-            return frozenset([node])
-        case Cased(inner, _):
-            return required(inner)
-        case Repeat(inner, least, _) if least:
-            return required(inner)
-        case Group(branches):
-            best = [max(map(required, branch), key=_shortest, default=frozenset()) for branch in branches]
-            return frozenset().union(*best) if all(best) else frozenset()
-    return frozenset()
-
-
-def may_be_empty(node: Node) -> bool:
-    match node:
-        case Cased(inner, _):
-            return may_be_empty(inner)
-        case Repeat(inner, least, _):
-            return not least or may_be_empty(inner)
-        case Group(branches):
-            return any(all(map(may_be_empty, branch)) for branch in branches)
-    return isinstance(node, Assertion)
 
 
 def _size(node: Node) -> int:
@@ -165,10 +59,6 @@ def _size(node: Node) -> int:
         case Group(branches):
             return max(sum(_size(inner) for branch in branches for inner in branch), 1)
     return 1
-
-
-def _shortest(literals: frozenset[str]) -> int:
-    return min(map(len, literals), default=0)
 
 
 @attrs.define
