@@ -37,6 +37,9 @@ def test_any_text_compiles_or_is_refused_with_a_reason(text, word):
         (r"\Aa|b\z", "abab", ["a", "b"]),
         (r"(?i)straße", "STRASSE STRAßE", ["STRAßE"]),
         (r"(?i)I|İ", "iıIİ", ["i", "I", "İ"]),
+        (r"(?i)[^a]|o", "aAb", ["b"]),
+        (r"(?i)[[:^lower:]]|o", "aA1", ["1"]),
+        (r"(?i)[^\w--a]+|o", "bAa", ["Aa"]),
         (r"a++b", "aab", ["aab"]),
     ],
 )

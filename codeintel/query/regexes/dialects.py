@@ -22,12 +22,8 @@ def render(node: Node, dialect: Dialect, *, multiline: bool = False) -> str:
         match node:
             case str():
                 return escape(node) if dialect == "rust" else escape(node).translate(_TURKISH)
-            case Class(text) if dialect == "python" and not multiline and re.search("--|&&|~~", text):
-                # Inside another class, the regex package would combine the two sides before it folded their case.
-                return rf"(?![\r\n\uFFFD]){text}"
             case Class(text):
-                # U+FFFD stands for bytes that are not UTF-8, which ripgrep puts in no class.
-                return text if multiline else rf"[{text}--[\r\n\uFFFD]]"
+                return _class(text, dialect, multiline=multiline)
             case Assertion(rust, python):
                 return rust if dialect == "rust" else python
             case Repeat(inner, _, suffix):
@@ -38,3 +34,14 @@ def render(node: Node, dialect: Dialect, *, multiline: bool = False) -> str:
                 return f"(?{'-' * sensitive}i:{spell(inner)})"
 
     return spell(node)
+
+
+def _class(text: str, dialect: Dialect, *, multiline: bool) -> str:
+    # U+FFFD stands for bytes that are not UTF-8, which ripgrep puts in no class.
+    never = "" if multiline else r"\r\n\uFFFD"
+    # Within another class, or one that it makes of `[^a]|b`, the regex package would negate before it folded case.
+    if dialect == "python" and re.search(r"--|&&|~~|.\[\^|\\P", text):
+        return rf"[^\x00{never}](?<={text})"
+    if dialect == "python" and text.startswith("[^"):
+        return f"{text[:-1]}{never}]"
+    return f"[{text}--[{never}]]" if never else text
