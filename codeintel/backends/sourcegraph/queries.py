@@ -6,7 +6,7 @@ from urllib.parse import quote_plus
 
 import attrs
 
-from codeintel.backends.sourcegraph import re2
+from codeintel.query import re2
 from codeintel.query.languages import endings_of
 from codeintel.query.pattern import Pattern
 from codeintel.query.regexes import escape

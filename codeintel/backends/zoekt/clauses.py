@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
+import attrs
+
 from codeintel.model.text import encode_path
+from codeintel.query import re2
 from codeintel.query.languages import LANGUAGES, endings_of
+from codeintel.query.pattern import Pattern
+from codeintel.query.regexes import Group, escape
 from codeintel.query.scope import Scope, is_under
 
 PLACEHOLDER = r"NOT-INDEXED: ([ -~]+)"
 """The whole text of a file that the indexer skipped."""
-STRAY_BYTES = r"[\x00\x{fffd}]+"
-"""Bytes that are not UTF-8. Go's regexes read each as U+FFFD; as a literal, Zoekt would look for that character."""
-
-
-def escape(text: str) -> str:
-    """Text as a regex in Go's syntax."""
-    return re.sub(r"[\\.+*?()|\[\]{}^$]|([\x00-\x1f])", lambda c: f"\\x{ord(c[0]):02x}" if c[1] else f"\\{c[0]}", text)
+_UNEVEN = "ßåṡβεθικμπρσφω"
+"""Letters with a form that neither `upper` nor `lower` leads to, such as the ohm sign or a final sigma."""
 
 
 def atom(field: str, value: str) -> str:
@@ -62,6 +62,29 @@ def at_paths(paths: Iterable[str]) -> str:
     return cased("file", rf"\A(?:{'|'.join(map(_path, paths))})\z")
 
 
+def candidates(pattern: Pattern) -> str | None:
+    """Every file that may match; the matcher has the last word. Apart, literal branches need only the index."""
+
+    def clause(branch: Pattern) -> str | None:
+        sensitive = re2.keeps_case(branch)
+        source = re2.widened(branch, sensitive=sensitive, folds=_folds)
+        return source and cased("content", source, sensitive=sensitive)
+
+    regexes = (attrs.evolve(pattern.regex, tree=Group((nodes,))) for nodes in re2.branches_of(pattern))
+    return any_of(clause(attrs.evolve(pattern, regex=regex)) for regex in regexes)
+
+
+def _folds(letter: str) -> bool:
+    """Where case is ignored, Zoekt expects a literal's letters to have one small form, and of the same size."""
+    sizes = {len(form.encode()) for form in (letter, letter.lower(), letter.upper())}
+    return len(sizes) == 1 and letter.lower() not in _UNEVEN and letter.upper().lower() not in _UNEVEN
+
+
+def within(scope: Scope, clause: str | None) -> str | None:
+    """Those files of a clause that may be in the scope's path and languages."""
+    return all_of(in_path(scope), _in_languages(scope.languages), clause)
+
+
 def in_path(scope: Scope) -> str | None:
     """For every reading of a path, before it is known which repositories there are."""
     parts = scope.path.split("/")
@@ -77,14 +100,14 @@ def under(path: str) -> str | None:
 
 
 def _path(path: str) -> str:
-    return escape(encode_path(path).decode(errors="replace")).replace("\ufffd", STRAY_BYTES)
+    return escape(encode_path(path).decode(errors="replace")).replace("\ufffd", re2.STRAY_BYTES)
 
 
 def path_holding(letters: str) -> str | None:
     return cased("file", _path(letters), sensitive=False) if letters else None
 
 
-def in_languages(languages: tuple[str, ...]) -> str | None:
+def _in_languages(languages: tuple[str, ...]) -> str | None:
     """Not `lang:`, which goes by a file's text as well as its name."""
     endings = "|".join(map(escape, sorted(endings_of(languages))))
     return cased("file", rf"(?:{endings})\z", sensitive=False) if languages else None
@@ -92,5 +115,5 @@ def in_languages(languages: tuple[str, ...]) -> str | None:
 
 def skipped() -> str | None:
     """Files whose text is not in the index. Zoekt takes UTF-16 for binary, so there a name has to tell."""
-    may_be_text = any_of([f"-{cased('content', 'binary')}", in_languages(LANGUAGES)])
+    may_be_text = any_of([f"-{cased('content', 'binary')}", _in_languages(LANGUAGES)])
     return all_of(cased("content", rf"\A{PLACEHOLDER}\z"), may_be_text)

@@ -18,8 +18,7 @@ _TRIGRAM = 3
 
 
 async def find(server: Server, scope: Scope) -> Rows:
-    clause = clauses.all_of(clauses.in_path(scope), clauses.in_languages(scope.languages), clauses.skipped())
-    return await server.find(scope, clause, MOST_SKIPPED, whole=True)
+    return await server.find(scope, clauses.within(scope, clauses.skipped()), MOST_SKIPPED, whole=True)
 
 
 def gaps(found: Rows, pattern: Pattern, matters: Callable[[Row], bool]) -> list[Gap]:
