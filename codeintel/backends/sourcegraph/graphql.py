@@ -9,7 +9,8 @@ from typing import Any
 import attrs
 
 from codeintel.backends.sourcegraph.shapes import ANSWER
-from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
+from codeintel.backends.sourcegraph.wire import Data, check, understanding
+from codeintel.backends.unkept import Partial
 from codeintel.model.errors import Error, NotFound, Unavailable, Unsupported
 from codeintel.transport.http import Reply
 from codeintel.transport.shapes import Nullable, fitted

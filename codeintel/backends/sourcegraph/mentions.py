@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import aclosing
+from itertools import batched
 
 import attrs
 
@@ -27,7 +28,7 @@ _CODE = tuple(name for name in LANGUAGES if any(map(is_code, endings_of((name,))
 
 async def mentions(files: Files, names: Collection[str], scope: Scope, shape: DefinitionShape) -> Results[Mention]:
     """This searches the text: the symbol index misses what ctags does, and is cut with no sign."""
-    server, wanted = files.server, sorted(names)
+    server = files.server
     gaps: list[Gap] = []
     mention = by_shape(shape)
 
@@ -56,5 +57,5 @@ async def mentions(files: Files, names: Collection[str], scope: Scope, shape: De
 
         return await compute(judge, rows[:MOST_MENTIONS], "Searching", width=1)
 
-    parts = await each(search, (wanted[i : i + _NAMES_AT_ONCE] for i in range(0, len(wanted), _NAMES_AT_ONCE)))
+    parts = await each(search, batched(sorted(names), _NAMES_AT_ONCE, strict=False))
     return Results.whole(once_each(m for part in parts for m in part), sorted(gaps, key=attrs.astuple))

@@ -33,12 +33,11 @@ async def locations(
         raise NotFound(f"Line {line} of {file.path} does not hold the name {name!r}.")
     asked: Data = {"repo": file.repo, "rev": file.rev or "HEAD", "path": file.path, "first": _AT_ONCE}
     asked |= {"line": line - 1, "character": len(text[: words[0].start()].encode("utf-16-le")) // 2}
+    question = graphql.REFERENCES if references else graphql.DEFINITIONS
     nodes: list[Data] = []
     while True:
         try:
-            commit = (await server.ask_repo(graphql.REFERENCES if references else graphql.DEFINITIONS, **asked))[
-                "commit"
-            ]
+            commit = (await server.ask_repo(question, **asked))["commit"]
         except Unsupported as error:
             raise Unsupported(f"{server.name} has no precise navigation; {_ADVICE}") from error
         if not (commit["blob"] and commit["blob"]["lsif"]):

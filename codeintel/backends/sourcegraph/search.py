@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
+from itertools import batched
 
 import attrs
 
@@ -36,13 +37,12 @@ async def search(
             async for part in parts:
                 for gap in part.gaps:
                     yield gap
-                rows = [row for row in part if row.place >= (repo, path)]
-                for start in range(0, len(rows), _FILES_AT_ONCE):
+                for rows in batched((row for row in part if row.place >= (repo, path)), _FILES_AT_ONCE, strict=False):
                     if judge.in_vain >= MOST_SCANNED:
                         message = f"The search ended early, after reading {judge.in_vain:,} files with no match."
                         yield server.gap(GapKind.LIMIT, message, "Put some text in the pattern, or give a path.")
                         return
-                    for item in await judge.check([r for r in rows[start : start + _FILES_AT_ONCE] if wants(r.repo)]):
+                    for item in await judge.check([row for row in rows if wants(row.repo)]):
                         has_hits |= isinstance(item, Matches)
                         yield item
     except TimeoutError:

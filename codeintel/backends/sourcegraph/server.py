@@ -1,7 +1,7 @@
 """The requests, with no thought of what they are for."""
 
-from collections.abc import AsyncGenerator, Awaitable, Sequence
-from typing import cast
+from collections.abc import AsyncGenerator, Sequence
+from itertools import batched
 from urllib.parse import quote
 
 import attrs
@@ -11,7 +11,8 @@ from codeintel.backends.protocols import Root
 from codeintel.backends.sourcegraph import events, graphql, wire
 from codeintel.backends.sourcegraph.events import Events, Found
 from codeintel.backends.sourcegraph.graphql import Question, Variables
-from codeintel.backends.sourcegraph.wire import Data, Partial
+from codeintel.backends.sourcegraph.wire import Data
+from codeintel.backends.unkept import even_partial
 from codeintel.model.errors import Error, NotFound, Unsupported, suggest
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.model.text import BYTE_ORDER_MARKS, encode_path
@@ -51,13 +52,13 @@ class Server:
         async def ask(batch: Sequence[Variables]) -> list[Data | Error | None]:
             try:
                 read = graphql.Answers(question, len(batch))
-                return await _even_partial(self.http.post(".api/graphql", graphql.request(question, batch), read))
+                return await even_partial(self.http.post(".api/graphql", graphql.request(question, batch), read))
             except Unsupported as error:  # Together, they may be too large or cost too much.
                 if len(batch) == 1:
                     return [error]
                 return [answer for [answer] in await each(lambda row: ask([row]), batch)]
 
-        batches = (rows[start : start + AT_ONCE] for start in range(0, len(rows), AT_ONCE))
+        batches = batched(rows, AT_ONCE, strict=False)
         return [answer for part in await each(ask, batches, width=8) for answer in part]
 
     async def ask(self, question: Question, **variables: object) -> Data:
@@ -131,7 +132,7 @@ class Server:
 
     async def search_as_given(self, query: str) -> Found:
         read = events.Whole(self._seconds)
-        return await _even_partial(self.http.get(_STREAM, _parameters(query), read, accept=events.MEDIA_TYPE))
+        return await even_partial(self.http.get(_STREAM, _parameters(query), read, accept=events.MEDIA_TYPE))
 
     async def stream(self, query: str) -> AsyncGenerator[Found]:
         """Matches as they come, and last how the search ended."""
@@ -168,13 +169,6 @@ def _known(answer: Data | Error | None, row: Variables) -> Data | Error:
     if "commit" in answer and answer["commit"] is None:
         return NoRevision(f"No revision {row['rev']!r} in {row['repo']}.")
     return answer
-
-
-async def _even_partial[T](work: Awaitable[T]) -> T:
-    try:
-        return await work
-    except Partial as partial:
-        return cast("T", partial.value)
 
 
 def _parameters(query: str) -> Query:

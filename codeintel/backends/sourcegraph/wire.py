@@ -1,6 +1,6 @@
 """What every kind of reply shares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,14 +8,6 @@ from codeintel.model.errors import AuthError, ConfigError, Unavailable
 from codeintel.transport.http import SIGN_IN_ADVICE, Reply
 
 Data = dict[str, Any]
-type Reader[T] = Callable[[Reply], T]
-
-
-class Partial(Exception):
-    """Carries a value past the cache, which must not keep what failed in part."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
 
 
 def check(reply: Reply, media_type: str) -> None:

@@ -47,9 +47,9 @@ class Zoekt:
         self._http = Http(url, settings)
         self.url = self._http.url
         self.name = name or self.url.partition("://")[2]
-        times = checked({key: settings.get(key) for key in ("timeout", "cache_seconds")})
-        self._server = Server(self.name, self._http, times["timeout"])
-        self._files = Files(self._server, TTLCache(_FILES_REMEMBERED, times["cache_seconds"]))
+        self._server = Server(self.name, self._http)
+        seconds = checked({"cache_seconds": settings.get("cache_seconds")})["cache_seconds"]
+        self._files = Files(self._server, TTLCache(_FILES_REMEMBERED, seconds))
 
     def __repr__(self) -> str:
         return f"Zoekt({self.url!r})"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import batched, groupby
 
 import attrs
 from cachetools import TTLCache
@@ -101,7 +101,7 @@ class Files:
         await each(again, earlier)
         for file in sorted({*files} - texts.keys(), key=label):
             by_rev[file.rev].append(file)
-        await each(afresh, [batch for same in by_rev.values() for batch in _batches(same)])
+        await each(afresh, [batch for same in by_rev.values() for batch in batched(same, READ_AT_ONCE, strict=False)])
         return [texts[file] for file in files]
 
     async def _fetch(self, files: Sequence[File]) -> Texts:
@@ -136,10 +136,6 @@ class Files:
             if inside.rows or inside.is_cut:
                 return QueryError(f"{file.path or file.repo!r} is a folder, not a file.")
         return NotFound(f"No file {file.path!r}{f' at {file.rev}' if file.rev else ''}.")
-
-
-def _batches(files: Sequence[File]) -> list[Sequence[File]]:
-    return [files[start : start + READ_AT_ONCE] for start in range(0, len(files), READ_AT_ONCE)]
 
 
 def _check_whole(found: Rows) -> None:

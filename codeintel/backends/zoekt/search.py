@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing
-from itertools import islice
+from itertools import batched
 
 from codeintel.backends.judging import broken_off
 from codeintel.backends.places import covers
@@ -44,7 +44,7 @@ async def search(
     first, known = tuple((resume or "").split("\0")), {(row.repo, row.path) for row in unindexed.rows}
     rows = (row for row in found.rows if first <= (row.repo, row.path) not in known and in_scope(row))
     wanted, done = (found.view.file(row) for row in rows if wants(row.repo)), 0
-    batches = iter(lambda: list(islice(wanted, READ_AT_ONCE)), [])
+    batches = batched(wanted, READ_AT_ONCE, strict=False)
     async with aclosing(in_order(read, batches, _BATCHES_AHEAD)) as fetched:
         async for batch, documents in fetched:
             if isinstance(documents, Error):

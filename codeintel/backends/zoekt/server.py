@@ -1,10 +1,10 @@
 """The two requests that Zoekt answers, with each way that it has of answering only in part."""
 
-from collections.abc import Callable, Sequence
-from typing import cast
+from collections.abc import Sequence
 
 import attrs
 
+from codeintel.backends.unkept import Partial, even_partial
 from codeintel.backends.zoekt import clauses, wire
 from codeintel.backends.zoekt.view import View, crash
 from codeintel.backends.zoekt.wire import Catalog, Found, Row, Search
@@ -34,18 +34,13 @@ class Rows:
         return [*self.view.gaps, *self.faults]
 
 
-class _Faulty(Exception):
-    """Carries an answer past the cache, since the next one may be whole."""
-
-
 @attrs.frozen
 class Server:
     name: str
     http: Http
-    timeout: float
 
     async def catalog(self) -> Catalog:
-        return await self._post("api/list", {"Q": ""}, _whole_catalog)
+        return await even_partial(self.http.post("api/list", {"Q": ""}, _whole_catalog))
 
     async def view(self, scope: Scope) -> View:
         return View.of(self.name, await self.catalog(), scope.repo, scope.rev)
@@ -60,8 +55,10 @@ class Server:
         return await self.ask(scope, Search(clauses.query(scope.repo, clause, lines=lines), most, whole))
 
     async def ask(self, scope: Scope, search: Search) -> Rows:
-        body = search.body(self.timeout * _SEARCH_SHARE)
-        view, found = await both(self.view(scope), self._post("api/search", body, _Whole(search.most)))
+        body = search.body(self.http.timeout * _SEARCH_SHARE)
+        view, found = await both(
+            self.view(scope), even_partial(self.http.post("api/search", body, _Whole(search.most)))
+        )
         faults = [crash(self.name)] * found.crashed
         if _timed_out(found, search.most):
             message = "Zoekt ran out of time, and did not search every file."
@@ -72,12 +69,6 @@ class Server:
             faults.append(Gap(GapKind.SKIPPED, self.name, message, "Ask a checkout."))
         return Rows(search, view, [row for row in rows if row.path], found.matches > search.most, tuple(faults))
 
-    async def _post[T](self, path: str, body: object, read: Callable[[Reply], T]) -> T:
-        try:
-            return await self.http.post(path, body, read)
-        except _Faulty as faulty:
-            return cast("T", faulty.args[0])
-
 
 def _timed_out(found: Found, most: int) -> bool:
     return found.stopped and found.matches <= most
@@ -86,7 +77,7 @@ def _timed_out(found: Found, most: int) -> bool:
 def _whole_catalog(reply: Reply) -> Catalog:
     catalog = wire.catalog(reply)
     if catalog.crashed:
-        raise _Faulty(catalog)
+        raise Partial(catalog)
     return catalog
 
 
@@ -99,5 +90,5 @@ class _Whole:
     def __call__(self, reply: Reply) -> Found:
         found = wire.found(reply)
         if found.crashed or _timed_out(found, self.most):
-            raise _Faulty(found)
+            raise Partial(found)
         return found
