@@ -58,6 +58,7 @@ class Sourcegraph:
         self._files = Files(self._server)
         self._commits = Commits(self._files)
         self._ordered = True
+        self._notes: list[Gap] | None = None
 
     def __repr__(self) -> str:
         return f"Sourcegraph({self.url!r})"
@@ -105,9 +106,9 @@ class Sourcegraph:
         if find not in ("definitions", "references"):
             raise QueryError(f"find must be definitions or references; got {find!r}.")
         page = Page.of(limit, cursor, path, line, name, find, repo, rev)
-        file = await self.locate(Scope.of(repo, rev, path))
+        file, gaps = await self._files.locate(Scope.of(repo, rev, path))
         found = await precise.locations(self._files, file, line, name, references=find == "references")
-        return page.cut(found, self.name, found.gaps)
+        return page.cut(found, self.name, [*gaps, *found.gaps])
 
     async def deep_search(
         self, question: Annotated[str, "A question about the code, in words."], *, wait: Wait = 45
@@ -129,6 +130,15 @@ class Sourcegraph:
         twin._ordered = False
         return twin
 
+    def for_one_call(self, needs: type = object) -> Self:
+        view = copy(self)
+        view._notes = []
+        return view
+
+    @property
+    def gaps(self) -> Sequence[Gap]:
+        return self._notes or ()
+
     async def aclose(self) -> None:
         await self._http.aclose()
 
@@ -147,7 +157,10 @@ class Sourcegraph:
         return await self._files.entries(scope)
 
     async def locate(self, scope: Scope) -> File:
-        return await self._files.locate(scope)
+        file, gaps = await self._files.locate(scope)
+        if self._notes is not None:
+            self._notes += gaps
+        return file
 
     async def read(self, files: Sequence[File]) -> list[Document | Error]:
         return await self._files.read(files)

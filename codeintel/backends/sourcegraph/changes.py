@@ -1,16 +1,17 @@
 """Diffs, as git would give them."""
 
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 import attrs
 
 from codeintel.backends.comparing import make_patch
 from codeintel.backends.patches import parse_patch
-from codeintel.backends.places import only
 from codeintel.backends.sourcegraph import graphql
 from codeintel.backends.sourcegraph.commits import as_git, commit_of
+from codeintel.backends.sourcegraph.files import the_one
 from codeintel.backends.sourcegraph.history import Commits, limited_to, with_parent
-from codeintel.backends.sourcegraph.server import Server
+from codeintel.backends.sourcegraph.server import Server, doubted
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.errors import NotFound, Unsupported
 from codeintel.model.history import Change, Diff, Status
@@ -23,18 +24,17 @@ MOST_COMPARED = 300
 
 
 async def show(commits: Commits, scope: Scope) -> Change:
-    server, spots = commits.server, await commits.spots(scope)
-    spot = only(spots, scope, lambda spot: spot.repo)
+    server, spots = commits.server, await commits.spots(scope, may_lack=True)
+    spot = the_one(spots, scope)
     rows = [{"repo": spot.repo, "rev": spot.commit, **limited_to(spot.path)}]
     [answer] = server.across(await with_parent(server, graphql.PATCH, rows))
     commit = commit_of(server.name, spot.repo, answer["commit"])
     base = commit.parents[0] if commit.parents else None
     diff = diff_of(server, spot.repo, base, commit.id, as_git(answer["commit"]["diff"]["fileDiffs"]["rawDiff"]))
-    if spot.path:
-        [commit] = await commits.completed([commit])
-    else:
-        commit = attrs.evolve(commit, files=tuple(file.path for file in diff.files))
-    return Change(commit, diff, [gap for gap in spots.gaps if gap.kind is GapKind.LIMIT])
+    if not spot.path:
+        return Change(attrs.evolve(commit, files=tuple(file.path for file in diff.files)), diff, spots.gaps)
+    whole = await commits.completed([commit])
+    return Change(whole[0], diff, spots.gaps + whole.gaps)
 
 
 async def diff(commits: Commits, scope: Scope, base: str) -> Diff:
@@ -44,21 +44,15 @@ async def diff(commits: Commits, scope: Scope, base: str) -> Diff:
         return {"repo": repo, "rev": scope.rev or "HEAD", "old": base, **limited_to(path)}
 
     async with meanwhile(*([server.ask_each(graphql.COMPARISON, [row(scope.repo, scope.path)])] if scope.repo else [])):
-        spots = await commits.spots(scope, base)
-        answers = await server.ask_repos(graphql.COMPARISON, [row(spot.repo, spot.path) for spot in spots])
-    if all(isinstance(answer, NotFound) for answer in answers):  # This says which revision, and suggests near ones.
-        await commits.files.spots(Scope(scope.repo, base))
-    answer = only(server.across(answers), scope, lambda answer: answer["name"])
+        spot, answer, gaps = await commits.compared(scope, base, graphql.COMPARISON, lambda s: row(s.repo, s.path))
     if not answer["base"]:
-        raise NotFound(f"No revision {base!r} in {answer['name']}.")
-    repo, old, new = answer["name"], answer["base"]["oid"], answer["commit"]["oid"]
+        raise doubted(NotFound(f"No revision {base!r} in {spot.repo}."), gaps)
+    repo, old, new = spot.repo, answer["base"]["oid"], answer["commit"]["oid"]
     patch = as_git(answer["ahead"]["fileDiffs"]["rawDiff"])
-    gaps = [gap for gap in spots.gaps if gap.kind is GapKind.LIMIT]
     if not answer["behind"]["commits"]["nodes"]:
         return diff_of(server, repo, old, new, patch, gaps)
     # The server compares from where the two parted, so the files that either changed since are compared here.
-    path = next(spot.path for spot in spots if spot.repo == repo)
-    back = await server.ask_repo(graphql.COMPARISON, repo=repo, rev=old, old=new, **limited_to(path))
+    back = await server.ask_repo(graphql.COMPARISON, repo=repo, rev=old, old=new, **limited_to(spot.path))
     changed = (*parse_patch(patch), *parse_patch(as_git(back["ahead"]["fileDiffs"]["rawDiff"])))
     paths = sorted({name for file in changed for name in (file.path, file.old_path) if name})
     if len(paths) > MOST_COMPARED:
@@ -66,9 +60,18 @@ async def diff(commits: Commits, scope: Scope, base: str) -> Diff:
             f"{base} is not an ancestor of {scope.rev or 'HEAD'}, so their {len(paths):,} changed files would have "
             f"to be read; the most is {MOST_COMPARED}. Give a path, or ask a checkout."
         )
+    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents}
+
+    async def content(commit: str, path: str) -> bytes | None:
+        # What is a file at one end may be a folder at the other.
+        if path in folders:
+            node = (await server.ask_repo(graphql.KIND, repo=repo, rev=commit, path=path))["commit"]["path"]
+            if node != {"__typename": "GitBlob"}:
+                return None
+        return await server.raw(repo, commit, path)
 
     async def compared(path: str) -> bytes:
-        return make_patch(path, *await both(server.raw(repo, old, path), server.raw(repo, new, path)))
+        return make_patch(path, *await both(content(old, path), content(new, path)))
 
     found = diff_of(server, repo, old, new, b"".join(await each(compared, paths)), gaps)
     if {Status.ADDED, Status.DELETED} <= {file.status for file in found.files}:

@@ -1,7 +1,7 @@
 """The server's commits and patches, read into the forms that git gives."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.history import Commit
@@ -21,6 +21,15 @@ def commit_of(origin: str, repo: str, node: Data) -> Commit:
         tuple(parent["oid"] for parent in node["parents"]) if "parents" in node else None,
         tuple(dict.fromkeys(file["newPath"] or file["oldPath"] for file in changed)),
     )
+
+
+def logged(answer: Data) -> list[Data]:
+    return list(answer["commit"]["ancestors"]["nodes"])
+
+
+def git_date(moment: datetime | None) -> str | None:
+    """None if it is too early for git, which would give no commits and no error."""
+    return moment.astimezone(UTC).isoformat(timespec="seconds") if moment and moment.year > 1973 else None
 
 
 def as_git(patch: str) -> bytes:

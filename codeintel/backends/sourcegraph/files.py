@@ -11,10 +11,10 @@ from codeintel.backends.protocols import Binary, Document, Listing, to_document
 from codeintel.backends.sourcegraph import graphql, queries
 from codeintel.backends.sourcegraph.graphql import Question
 from codeintel.backends.sourcegraph.queries import Area
-from codeintel.backends.sourcegraph.server import MOST_REPOS, NoRevision, Server
+from codeintel.backends.sourcegraph.server import MOST_REPOS, NoRevision, Server, doubted
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import Entry, File
-from codeintel.model.errors import Error, NotFound, QueryError, TooLarge, Unavailable, Unfound, Unsupported
+from codeintel.model.errors import Error, NotFound, QueryError, TooLarge, Unsupported
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.scope import Scope
@@ -56,16 +56,16 @@ class Files:
     server: Server
 
     async def repos(self, scope: Scope) -> Results[str]:
-        """The repositories that may have the scope's path."""
+        """The repositories that may have the scope's path, in our order: the server's ignores letter case."""
         server = self.server
         if scope.repo:
             return Results.whole([scope.repo])
         if (first := await server.repos(MOST_REPOS)).total is not None:
-            return first
+            return Results.whole(sorted(first))
         message = f"This Sourcegraph has over {MOST_REPOS} repositories, and not all were asked."
         gap = server.gap(GapKind.LIMIT, message, "Give a repository.")
         if not scope.path:
-            return Results.whole(first, [gap])
+            return Results.whole(sorted(first), [gap])
         starts = [*accumulate(scope.path.split("/"), "{}/{}".format)]
         named, holders = await both(
             server.repos(MOST_REPOS, names=starts),
@@ -76,43 +76,41 @@ class Files:
         gaps = [] if named else holders.gaps(server.name) + [gap] * bool(holders.is_cut or scope.rev)
         return Results.whole(sorted(names), gaps)
 
-    async def spots(self, scope: Scope, question: Question = graphql.KIND) -> Results[Spot]:
-        """The scope's path, in each repository that has it."""
-        repos = await self.repos(scope)
-        doubts, has_failed = list(repos.gaps), False
+    async def spots(self, scope: Scope, question: Question = graphql.KIND, *, may_lack: bool = False) -> Results[Spot]:
+        """The scope's path, in each repository that has it. One that lacks the revision is a gap, unless `may_lack`."""
+        server, repos = self.server, await self.repos(scope)
+        doubts = repos.gaps
         for reading in readings(repos, scope.path):
             rows = [{"repo": repo, "rev": scope.rev or "HEAD", "path": path} for repo, path in reading.items()]
             # Of several files, none is going to be read.
             asked = graphql.KIND if question is graphql.TEXT and len(rows) > 1 else question
-            answers = await self.server.ask_repos(asked, rows)
-            found = self.server.across([_spot(*pair, scope) for pair in zip(reading.items(), answers, strict=True)])
+            answers = await server.ask_repos(asked, rows)
+            outcomes = [_spot(*pair, scope) for pair in zip(reading.items(), answers, strict=True)]
+            found = server.across(outcomes, doubts, may_lack=may_lack)
             if spots := [spot for spot in found if spot.node]:
-                return Results.whole(spots, repos.gaps + found.gaps)
+                return Results.whole(spots, found.gaps)
             for answer in answers:
                 if isinstance(answer, TooLarge):  # Then the path is not known to be missing.
                     raise answer
-            doubts += found.gaps
-            has_failed |= any(isinstance(answer, Unavailable) for answer in answers)
+            doubts = server.across(outcomes, doubts, may_lack=True).gaps
         if not scope.path:
-            return Results.whole([], repos.gaps)
-        absent = await self.missing(scope, doubts)
-        raise Unfound(str(absent)) if has_failed else absent
+            return Results.whole([], doubts)
+        raise doubted(await self._missing(scope), doubts)
 
-    async def missing(self, scope: Scope, gaps: Sequence[Gap] = ()) -> NotFound:
+    async def _missing(self, scope: Scope) -> NotFound:
         name = scope.path.rpartition("/")[2]
         query = queries.joined(Area(scope.repo).filters, queries.paths(Scope(), name[: max(len(name) // 2, 3)]))
         found = await attempt(self.server.search(query, _NAMESAKES))
-        paths = [] if isinstance(found, Error) else sorted({row.path for row in found.rows} - {scope.path})
-        return NotFound(" ".join([str(missing(scope, paths)), *[*dict.fromkeys(g.message for g in gaps)][:3]]))
+        return missing(scope, [] if isinstance(found, Error) else sorted({r.path for r in found.rows} - {scope.path}))
 
-    async def locate(self, scope: Scope) -> File:
+    async def locate(self, scope: Scope) -> tuple[File, Sequence[Gap]]:
         """It asks what `read` will, so that reading the file costs nothing more."""
         try:
-            spots = await self.spots(scope, graphql.TEXT)
+            spots = await self.spots(scope, graphql.TEXT, may_lack=True)
         except Unsupported:  # The file is too large to read.
-            spots = await self.spots(scope)
+            spots = await self.spots(scope, may_lack=True)
         spot = the_one(spots, scope)
-        return self.server.root(spot.repo, scope.rev).file(spot.path)
+        return self.server.root(spot.repo, scope.rev).file(spot.path), spots.gaps
 
     async def listings(self, scope: Scope, holding: str) -> Results[Listing]:
         if holding and not (scope.repo or scope.path or scope.rev):
@@ -168,9 +166,9 @@ class Files:
         return await each(document, zip(files, await self.server.ask_repos(graphql.TEXT, rows), strict=True))
 
 
-def the_one(spots: Sequence[Spot], scope: Scope) -> Spot:
+def the_one(spots: Results[Spot], scope: Scope) -> Spot:
     if not spots:
-        raise NotFound("This Sourcegraph has no repositories, or shows this user none.")
+        raise doubted(NotFound("This Sourcegraph shows this user no repository with a commit."), spots.gaps)
     return only(spots, scope, lambda spot: spot.label)
 
 

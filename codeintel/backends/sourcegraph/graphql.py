@@ -103,13 +103,14 @@ REFERENCES = _of_commit(
 
 
 def request(question: Question, rows: Sequence[Variables]) -> Data:
-    """The question, once for each row. A variable that a row lacks is null."""
+    """The question, once for each row. A variable that is null is left out."""
     names = sorted(set(re.findall(r"\$(\w+)", question.field)))
     declared = ", ".join(f"${name}{n}: {_TYPES.get(name, 'String!')}" for n in range(len(rows)) for name in names)
     fields = (f"a{n}: " + re.sub(r"\$\w+", rf"\g<0>{n}", question.field) for n in range(len(rows)))
+    given = {f"{name}{n}": row.get(name) for n, row in enumerate(rows) for name in names}
     return {
         "query": f"query{f'({declared})' if declared else ''} {{ {' '.join(fields)} }}",
-        "variables": {f"{name}{n}": row[name] for n, row in enumerate(rows) for name in names if name in row},
+        "variables": {name: value for name, value in given.items() if value is not None},
     }
 
 
@@ -175,6 +176,6 @@ def _error(error: Data) -> Error:
         return Unsupported(f"This Sourcegraph cannot answer that: {message}")
     if "repository does not exist" in message:
         return Unavailable(f"Sourcegraph has not cloned a repository yet ({message}).")
-    return (NotFound if re.search("revision not found|git rev-parse", message) else Unavailable)(
-        f"Sourcegraph says: {message}"
-    )
+    # rev-parse also fails when git cannot be reached, and then git has said nothing.
+    is_unknown = re.search(r'revision not found|got bad commit|git rev-parse .*\(stderr: "[^"]', message)
+    return (NotFound if is_unknown else Unavailable)(f"Sourcegraph says: {message}")

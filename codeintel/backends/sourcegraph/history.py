@@ -2,9 +2,8 @@
 
 import heapq
 import re
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import aclosing
-from datetime import UTC
 from itertools import groupby, islice
 
 import attrs
@@ -13,11 +12,11 @@ from codeintel.backends.authors import Tally
 from codeintel.backends.patches import parse_patch
 from codeintel.backends.places import readings
 from codeintel.backends.sourcegraph import graphql, queries
-from codeintel.backends.sourcegraph.commits import as_git, commit_of
+from codeintel.backends.sourcegraph.commits import as_git, commit_of, git_date, logged
 from codeintel.backends.sourcegraph.files import Files, Spot, the_one
 from codeintel.backends.sourcegraph.graphql import Question, Variables
 from codeintel.backends.sourcegraph.queries import Area
-from codeintel.backends.sourcegraph.server import Server
+from codeintel.backends.sourcegraph.server import Server, doubted
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import Excerpt
 from codeintel.model.errors import Error, NotFound, Unavailable
@@ -74,29 +73,44 @@ class Commits:
     def server(self) -> Server:
         return self.files.server
 
-    async def spots(self, scope: Scope, *also_at: str) -> Results[Spot]:
+    async def spots(self, scope: Scope, *also_at: str, may_lack: bool = False) -> Results[Spot]:
         """Every repository; or, given a path, the one that has or once had it."""
         try:
-            spots = await self.files.spots(scope)
-        except NotFound:
-            if not scope.path or not (spots := await self._former(scope, also_at)):
+            spots = await self.files.spots(scope, may_lack=may_lack)
+        except NotFound as absent:
+            if not scope.path:
                 raise
+            if not (spots := await self._former(scope, also_at)):
+                raise doubted(absent, spots.gaps) from None
         return Results.whole([the_one(spots, scope)] if scope.path else (s for s in spots if s.commit), spots.gaps)
 
     async def _former(self, scope: Scope, also_at: Sequence[str]) -> Results[Spot]:
-        tops = await self.files.spots(Scope(scope.repo, scope.rev))
-        heads = {spot.repo: spot.commit for spot in tops if spot.commit}
+        tops = await self.files.spots(Scope(scope.repo, scope.rev), may_lack=True)
+        heads, gaps = {spot.repo: spot.commit for spot in tops if spot.commit}, tops.gaps
         for reading in readings(list(heads), scope.path):
             rows = [
                 {**log_of(repo, rev, path, follow=False), "first": 1}
                 for repo, path in reading.items()
                 for rev in (heads[repo], *also_at)
             ]
-            answers = self.server.across(await self.server.ask_repos(graphql.LOG, rows))
-            if had := {answer["name"] for answer in answers if answer["commit"]["ancestors"]["nodes"]}:
-                spots = (Spot(repo, reading[repo], heads[repo], {}) for repo in sorted(had))
-                return Results.whole(spots, tops.gaps + answers.gaps)
-        return Results()
+            answers = self.server.across(await self.server.ask_repos(graphql.LOG, rows), gaps, may_lack=True)
+            gaps = answers.gaps
+            if had := {answer["name"] for answer in answers if logged(answer)}:
+                return Results.whole((Spot(repo, reading[repo], heads[repo], {}) for repo in sorted(had)), gaps)
+        return Results(gaps=gaps)
+
+    async def compared(
+        self, scope: Scope, base: str, question: Question, row: Callable[[Spot], Variables]
+    ) -> tuple[Spot, Data, Sequence[Gap]]:
+        """The one repository that has both the scope's revision and `base`, and its answer about them."""
+        spots = await self.spots(scope, base, may_lack=True)
+        answers = await self.server.ask_repos(question, [row(spot) for spot in spots])
+        if all(isinstance(answer, NotFound) for answer in answers):  # This says which revision, and suggests near ones.
+            await self.files.spots(Scope(scope.repo, base))
+        found = self.server.across(answers, spots.gaps, may_lack=True)
+        by_repo = {answer["name"]: answer for answer in found}
+        spot = the_one(found.holding(spot for spot in spots if spot.repo in by_repo), scope)
+        return spot, by_repo[spot.repo], found.gaps
 
     async def log(self, scope: Scope, wanted: CommitFilter, start: int, stop: int | None) -> Results[Commit]:
         async def in_one(repo: str, path: str, *, follow: bool) -> Data | Error:
@@ -116,10 +130,10 @@ class Commits:
                 if not isinstance(answer, Error):
                     return Results(tuple(self._logged(answer)), gaps=spots.gaps)
         find = self._changing if wanted.changed else self._walk
-        walks = self.server.across(await each(lambda spot: attempt(find(spot, wanted, stop)), spots))
+        walks = self.server.across(await each(lambda spot: attempt(find(spot, wanted, stop)), spots), spots.gaps)
         merged = heapq.merge(*walks, key=lambda commit: commit.date, reverse=True)
         page = await self.completed(list(islice(merged, start, stop)))
-        return Results(page.items, gaps=[*spots.gaps, *walks.gaps, *(g for w in walks for g in w.gaps), *page.gaps])
+        return Results(page.items, gaps=[*walks.gaps, *(g for w in walks for g in w.gaps), *page.gaps])
 
     async def contributors(self, scope: Scope, wanted: CommitFilter) -> Results[Contributor]:
         """The server's own list has no dates, and does not follow renames."""
@@ -131,16 +145,15 @@ class Commits:
                 people.add(commit)
             return commits.gaps
 
-        counted = self.server.across(await each(lambda spot: attempt(count(spot)), spots, width=4))
-        return Results.whole(people.ranked, [*spots.gaps, *counted.gaps, *(gap for gaps in counted for gap in gaps)])
+        counted = self.server.across(await each(lambda spot: attempt(count(spot)), spots, width=4), spots.gaps)
+        return Results.whole(people.ranked, [*counted.gaps, *(gap for gaps in counted for gap in gaps)])
 
     async def _walk(self, spot: Spot, wanted: CommitFilter, most: int | None) -> Results[Commit]:
         """Commits without parents or files. Each try starts over, since the cursor repeats commits past a rename."""
         follow = not spot.is_dir
         asked = log_of(spot.repo, spot.commit, spot.path, follow=follow)
-        if wanted.since and wanted.since.year > 1973:
-            # This goes by the later date of committing, so it only ends the walk early.
-            asked["after"] = wanted.since.astimezone(UTC).isoformat(timespec="seconds")
+        # This goes by the later date of committing, so it only ends the walk early.
+        asked["after"] = git_date(wanted.since)
         # The filter would hide the commit of a rename.
         if wanted.message and not follow and wanted.message.isascii() and wanted.message.isprintable():
             asked["text"] = wanted.message
@@ -156,7 +169,7 @@ class Commits:
             first = min(first * 10, MOST_WALKED)
 
     def _logged(self, answer: Data) -> list[Commit]:
-        return [commit_of(self.server.name, answer["name"], node) for node in answer["commit"]["ancestors"]["nodes"]]
+        return [commit_of(self.server.name, answer["name"], node) for node in logged(answer)]
 
     async def _changing(self, spot: Spot, wanted: CommitFilter, most: int | None) -> Results[Commit]:
         """Each candidate's own diff decides: the search takes a rename for a change, and does not follow one."""
@@ -262,11 +275,11 @@ class Commits:
 
     async def refs(self, scope: Scope) -> Results[Ref]:
         server, repos = self.server, await self.files.repos(scope)
-        answers = server.across(await server.ask_repos(graphql.REFS, [{"repo": repo} for repo in repos]))
+        answers = server.across(await server.ask_repos(graphql.REFS, [{"repo": repo} for repo in repos]), repos.gaps)
         refs = (
             Ref(server.name, answer["name"], node["abbrevName"], kind, node["target"]["oid"])
             for answer in answers
             for key, kind in (("branches", RefKind.BRANCH), ("tags", RefKind.TAG))
             for node in sorted(answer[key]["nodes"], key=lambda node: node["abbrevName"])
         )
-        return Results.whole(refs, repos.gaps + answers.gaps)
+        return Results.whole(refs, answers.gaps)

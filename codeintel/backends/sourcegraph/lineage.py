@@ -1,20 +1,19 @@
 """A file's versions, and the stretch of history that leads to a revision."""
 
 from collections.abc import AsyncGenerator, Iterable
-from datetime import UTC, datetime
+from datetime import datetime
 from itertools import batched, islice, pairwise, takewhile
 
-from codeintel.backends.places import only
 from codeintel.backends.protocols import Step, Stretch, no_working_tree
 from codeintel.backends.sourcegraph import graphql
 from codeintel.backends.sourcegraph.changes import diff_of
-from codeintel.backends.sourcegraph.commits import as_git, commit_of
-from codeintel.backends.sourcegraph.files import Spot
+from codeintel.backends.sourcegraph.commits import as_git, commit_of, git_date, logged
+from codeintel.backends.sourcegraph.files import Spot, the_one
 from codeintel.backends.sourcegraph.history import EMPTY_TREE, Commits, limited_to, log_of, with_parent
 from codeintel.backends.sourcegraph.server import Server
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import File
-from codeintel.model.errors import Error, NotFound, Unsupported
+from codeintel.model.errors import Error, Unsupported
 from codeintel.model.results import GapKind, Results
 from codeintel.query.scope import Scope, is_under
 from codeintel.transport.tasks import both
@@ -37,7 +36,7 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
         return {**log_of(file.repo, rev, file.path, follow=False), "first": first}
 
     def learn(rev: str, answer: Data) -> None:
-        ids = [node["oid"] for node in _nodes(answer)]
+        ids = [node["oid"] for node in logged(answer)]
         links[rev] = ids[:1]
         for own, earlier in takewhile(lambda pair: len(parents.get(pair[0], ())) == 1, pairwise(ids)):
             links[parents[own][0]] = [earlier]
@@ -52,7 +51,7 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
     given = 0
     for first in (MOST_COMMITS // 10, MOST_COMMITS):
         answer = await server.ask_repo(graphql.STEPS, **log(file.rev or "HEAD", first))
-        parents = {node["oid"]: _parents(node) for node in _nodes(answer)}
+        parents = {node["oid"]: _parents(node) for node in logged(answer)}
         learn(file.rev or "HEAD", answer)
         for run in batched(islice(parents, given, None), _LINKS, strict=False):
             await link(own for own in run if len(parents[own]) > 1)
@@ -72,18 +71,17 @@ async def stretch(commits: Commits, scope: Scope, start: str | datetime | None) 
     server = commits.server
     if start is None:
         raise no_working_tree(server.name)
-    spots = await commits.spots(scope, *[start] if isinstance(start, str) else [])
     if isinstance(start, str):
-        rows = [{"repo": spot.repo, "rev": spot.commit, "old": start, "first": MOST_COMMITS + 1} for spot in spots]
-        answers = await server.ask_repos(graphql.AHEAD, rows)
-        if all(isinstance(answer, NotFound) for answer in answers):  # This says which revision, and suggests near ones.
-            await commits.files.spots(Scope(scope.repo, start))
-        answer = only(server.across(answers), scope, lambda answer: answer["name"])
-        spot = next(spot for spot in spots if spot.repo == answer["name"])
+
+        def ahead(spot: Spot) -> Data:
+            return {"repo": spot.repo, "rev": spot.commit, "old": start, "first": MOST_COMMITS + 1}
+
+        spot, answer, gaps = await commits.compared(scope, start, graphql.AHEAD, ahead)
         nodes = _bounded(answer["ahead"]["commits"]["nodes"])
         base = _merge_base(nodes) if nodes else spot.commit
     else:
-        spot = only(spots, scope, lambda spot: spot.repo)
+        spots = await commits.spots(scope, may_lack=True)
+        spot, gaps = the_one(spots, scope), spots.gaps
         base, nodes = await _since(server, spot, start)
     row = {"repo": spot.repo, "rev": spot.commit, "base": base or EMPTY_TREE, **limited_to(spot.path)}
     compared, (found, edited) = await both(
@@ -94,7 +92,7 @@ async def stretch(commits: Commits, scope: Scope, start: str | datetime | None) 
         ),
     )
     patch = as_git(compared["commit"]["diff"]["fileDiffs"]["rawDiff"])
-    gaps = [*(gap for gap in spots.gaps if gap.kind is GapKind.LIMIT), *found.gaps]
+    gaps = [*gaps, *found.gaps]
     own = (c for c in found if not spot.path or (len(c.parents or ()) < 2 and _touches(c.files, spot.path)))
     return Stretch(diff_of(server, spot.repo, base, spot.commit, patch, gaps), tuple(own), edited)
 
@@ -115,14 +113,13 @@ async def _edited(server: Server, repo: str, nodes: list[Data]) -> dict[str, dic
 async def _since(server: Server, spot: Spot, moment: datetime) -> tuple[str | None, list[Data]]:
     """The last commit of the branch itself before a moment, and all that came after it."""
     asked = {**log_of(spot.repo, spot.commit, "", follow=False), "first": MOST_COMMITS + 1}
-    after = {"after": moment.astimezone(UTC).isoformat(timespec="seconds")} if moment.year > 1973 else {}
-    nodes = _bounded(_nodes(await server.ask_repo(graphql.STEPS, **asked, **after)))
+    nodes = _bounded(logged(await server.ask_repo(graphql.STEPS, **asked, after=git_date(moment))))
     first_parents = {node["oid"]: next(iter(_parents(node)), None) for node in nodes}
     base: str | None = spot.commit
     while base in first_parents:
         base = first_parents[base]
     if base is None:
-        return None, _bounded(_nodes(await server.ask_repo(graphql.LOG, **asked)))
+        return None, _bounded(logged(await server.ask_repo(graphql.LOG, **asked)))
     return base, _bounded((await server.ask_repo(graphql.AHEAD, **asked, old=base))["ahead"]["commits"]["nodes"])
 
 
@@ -136,10 +133,6 @@ def _merge_base(nodes: list[Data]) -> str | None:
 
 def _touches(files: tuple[str, ...], path: str) -> bool:
     return any(is_under(file, path) for file in files)
-
-
-def _nodes(answer: Data) -> list[Data]:
-    return list(answer["commit"]["ancestors"]["nodes"])
 
 
 def _parents(node: Data) -> tuple[str, ...]:

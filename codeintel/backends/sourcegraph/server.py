@@ -13,9 +13,9 @@ from codeintel.backends.sourcegraph.events import Events, Found
 from codeintel.backends.sourcegraph.graphql import Question, Variables
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.backends.unkept import even_partial
-from codeintel.model.errors import Error, NotFound, Unsupported, suggest
-from codeintel.model.results import Gap, GapKind, Results
-from codeintel.model.text import BYTE_ORDER_MARKS, encode_path
+from codeintel.model.errors import Error, NotFound, Unfound, Unsupported, suggest
+from codeintel.model.results import Gap, GapKind, Results, distinct
+from codeintel.model.text import encode_path
 from codeintel.transport.http import Http, Query
 from codeintel.transport.tasks import attempt, both, each
 
@@ -105,12 +105,18 @@ class Server:
                 return Results(tuple(names))
             filters["after"] = page["pageInfo"]["endCursor"]
 
-    def across[T](self, answers: Sequence[T | Error]) -> Results[T]:
-        """A repository that cannot answer is a gap, unless none can."""
+    def across[T](
+        self, answers: Sequence[T | Error], gaps: Sequence[Gap] = (), *, may_lack: bool = False
+    ) -> Results[T]:
+        """A repository that cannot answer is a gap, after those so far, unless none can.
+
+        `may_lack` is for a revision that only one of them need have.
+        """
         errors = [answer for answer in answers if isinstance(answer, Error)]
         if errors and len(errors) == len(answers):
-            raise unanswered(errors)
-        gaps = [self.gap(GapKind.UNAVAILABLE, str(error)) for error in errors]
+            raise doubted(unanswered(errors), gaps)
+        failures = (error for error in errors if not (may_lack and isinstance(error, NotFound)))
+        gaps = [*gaps, *(self.gap(GapKind.UNAVAILABLE, str(error)) for error in failures)]
         return Results.whole((answer for answer in answers if not isinstance(answer, Error)), gaps)
 
     # Search
@@ -151,9 +157,18 @@ class Server:
     # Files
 
     async def raw(self, repo: str, commit: str, path: str) -> bytes | None:
-        """A file's bytes; of a binary one, perhaps only the start."""
+        """A file's bytes. For a folder, they are the names in it."""
         route = f"{_at(repo, commit)}/-/raw/{quote(encode_path(path))}"
-        return await self.http.get(route, {}, wire.raw, accept="text/plain", enough=_is_binary)
+        return await self.http.get(route, {}, wire.raw, accept="text/plain")
+
+
+def doubted(error: Error, gaps: Sequence[Gap]) -> Error:
+    """What was not found may be where the gaps are, so its error tells of them."""
+    untold = [gap.message for gap in distinct(gaps) if gap.message not in str(error)]
+    if not (untold and isinstance(error, NotFound)):
+        return error
+    has_failed = isinstance(error, Unfound) or any(gap.kind is not GapKind.LIMIT for gap in gaps)
+    return (Unfound if has_failed else NotFound)(" ".join([str(error), *untold[:3]]))
 
 
 class _NoRepo(NotFound):
@@ -177,7 +192,3 @@ def _parameters(query: str) -> Query:
 
 def _at(repo: str, rev: str | None) -> str:
     return quote(repo) + (f"@{quote(rev)}" if rev else "")
-
-
-def _is_binary(start: bytes) -> bool:
-    return b"\0" in start and not start.startswith(BYTE_ORDER_MARKS)

@@ -55,10 +55,7 @@ class Server:
         return await self.ask(scope, Search(clauses.query(scope.repo, clause, lines=lines), most, whole))
 
     async def ask(self, scope: Scope, search: Search) -> Rows:
-        body = search.body(self.http.timeout * _SEARCH_SHARE)
-        view, found = await both(
-            self.view(scope), even_partial(self.http.post("api/search", body, _Whole(search.most)))
-        )
+        view, found = await both(self.view(scope), self._found(search))
         faults = [crash(self.name)] * found.crashed
         if _timed_out(found, search.most):
             message = "Zoekt ran out of time, and did not search every file."
@@ -68,6 +65,10 @@ class Server:
             message = f"Zoekt lost the name of a file in {some(nameless)}, as it does if the name holds a newline."
             faults.append(Gap(GapKind.SKIPPED, self.name, message, "Ask a checkout."))
         return Rows(search, view, [row for row in rows if row.path], found.matches > search.most, tuple(faults))
+
+    async def _found(self, search: Search) -> Found:
+        body = search.body(self.http.timeout * _SEARCH_SHARE)
+        return await even_partial(self.http.post("api/search", body, _Whole(search.most)))
 
 
 def _timed_out(found: Found, most: int) -> bool:
