@@ -200,7 +200,7 @@ class Sourcegraph:
         return lineage.steps(self._server, file)
 
     async def versions(self, files: Sequence[File]) -> list[Document | Error]:
-        return await self.read(files)
+        return await lineage.versions(self._files, files)
 
     async def commits(self, file: File, ids: Sequence[str]) -> Results[Commit]:
         return await self._commits.named(file.repo, ids)

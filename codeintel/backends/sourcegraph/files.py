@@ -143,27 +143,25 @@ class Files:
         return Results.whole((Entry(*root(spot.repo, scope.rev).file(p).where, d) for p, d in spot.entries), spots.gaps)
 
     async def read(self, files: Sequence[File]) -> list[Document | Error]:
-        async def document(pair: tuple[File, Data | Error]) -> Document | Error:
-            file, answer = self.server.root(pair[0].repo, pair[0].rev).file(pair[0].path), pair[1]
-            if isinstance(answer, Error):
-                return answer
-            node, absent = answer["commit"]["path"], NotFound(f"No file {file.path!r}.")
-            if not node or "content" not in node:
-                return QueryError(f"{file.path or file.repo!r} is a folder, not a file.") if node else absent
-            text = node["content"]
-            if node["binary"] and "\0" in text:
-                return Binary(f"{file.path!r} is a binary file.")
-            # JSON has lost any bytes that are not UTF-8.
-            data = (
-                await self.server.raw(file.repo, answer["commit"]["oid"], file.path)
-                if "\ufffd" in text
-                else text.encode()
-            )
-            return absent if data is None else to_document(file, data)
+        async def one(pair: tuple[File, Data | Error]) -> Document | Error:
+            file, answer = pair
+            return answer if isinstance(answer, Error) else await self.document(file, answer["commit"])
 
         report("Reading", 0, len(files))
         rows = [{"repo": file.repo, "rev": file.rev or "HEAD", "path": file.path} for file in files]
-        return await each(document, zip(files, await self.server.ask_repos(graphql.TEXT, rows), strict=True))
+        return await each(one, zip(files, await self.server.ask_repos(graphql.TEXT, rows), strict=True))
+
+    async def document(self, file: File, commit: Data) -> Document | Error:
+        """From a commit that was asked for the file's text."""
+        node, absent = commit["path"], NotFound(f"No file {file.path!r}.")
+        if not node or "content" not in node:
+            return QueryError(f"{file.path or file.repo!r} is a folder, not a file.") if node else absent
+        text = node["content"]
+        if node["binary"] and "\0" in text:
+            return Binary(f"{file.path!r} is a binary file.")
+        # JSON has lost any bytes that are not UTF-8.
+        data = await self.server.raw(file.repo, commit["oid"], file.path) if "\ufffd" in text else text.encode()
+        return absent if data is None else to_document(self.server.root(file.repo, file.rev).file(file.path), data)
 
 
 def the_one(spots: Results[Spot], scope: Scope) -> Spot:

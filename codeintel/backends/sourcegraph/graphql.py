@@ -23,6 +23,7 @@ _TYPES = {
     "character": "Int!",
     "follow": "Boolean",
     "after": "String",
+    "cursor": "String",
     "base": "String",
     "text": "String",
     "under": "String",
@@ -49,7 +50,10 @@ def _of_commit(fields: str, others: str = "") -> Question:
 
 _SIGNED = "oid message author { date person { name email } }"
 _TOUCHED = "parents { oid } diff(base: $base) { fileDiffs { nodes { oldPath newPath } } }"
-_ANCESTORS = "ancestors(first: $first, path: $under, follow: $follow, after: $after, query: $text)"
+_ANCESTORS = (
+    "ancestors(first: $first, path: $under, follow: $follow, after: $after, query: $text, afterCursor: $cursor)"
+)
+_TEXT = "path(path: $path) { __typename ... on GitBlob { content binary } }"
 _ENTRY = "{ path isDirectory submodule { commit } }"
 _PAGE = "pageInfo { hasNextPage endCursor }"
 _REF = "nodes { abbrevName target { oid } }"
@@ -67,14 +71,15 @@ SIZES = Question(
 )
 REFS = _of_repo(f"branches {{ {_REF} }} tags {{ {_REF} }}")
 KIND = _of_commit("path(path: $path) { __typename }")
-TEXT = _of_commit("path(path: $path) { __typename ... on GitBlob { content binary } }")
+TEXT = _of_commit(_TEXT)
 ENTRIES = _of_commit(f"path(path: $path) {{ __typename ... on GitTree {{ entries {_ENTRY} }} }}")
 FILES = _of_commit(f"path(path: $path) {{ __typename ... on GitTree {{ entries(recursive: true) {_ENTRY} }} }}")
 LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} }} }}")
 WHOLE_LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} {_TOUCHED} }} }}")
 TOUCHED = _of_commit(f"{_SIGNED} {_TOUCHED}")
 SIGNED = _of_commit(_SIGNED)
-STEPS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid parents {{ oid }} }} }}")
+STEPS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid parents {{ oid }} }} {_PAGE} }}")
+VERSIONS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid {_TEXT} }} }}")
 IDS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid }} }}")
 AHEAD = _of_commit(
     "",

@@ -1,14 +1,14 @@
 """A file's versions, and the stretch of history that leads to a revision."""
 
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from datetime import datetime
-from itertools import batched, islice, pairwise, takewhile
+from itertools import batched, pairwise, takewhile
 
-from codeintel.backends.protocols import Step, Stretch, no_working_tree
+from codeintel.backends.protocols import Document, Step, Stretch, no_working_tree
 from codeintel.backends.sourcegraph import graphql
 from codeintel.backends.sourcegraph.changes import diff_of
 from codeintel.backends.sourcegraph.commits import as_git, commit_of, git_date, logged
-from codeintel.backends.sourcegraph.files import Spot, the_one
+from codeintel.backends.sourcegraph.files import Files, Spot, the_one
 from codeintel.backends.sourcegraph.history import EMPTY_TREE, Commits, limited_to, log_of, with_parent
 from codeintel.backends.sourcegraph.server import Server
 from codeintel.backends.sourcegraph.wire import Data
@@ -16,7 +16,7 @@ from codeintel.model.code import File
 from codeintel.model.errors import Error, Unsupported
 from codeintel.model.results import GapKind, Results
 from codeintel.query.scope import Scope, is_under
-from codeintel.transport.tasks import both
+from codeintel.transport.tasks import attempt, both, each
 
 MOST_COMMITS = 1000
 """Of a file, or of a stretch. The server runs git for the parents of each."""
@@ -29,16 +29,16 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
     log until the first merge, and a log from each side of each merge says how all are linked.
     """
     parents: dict[str, tuple[str, ...]] = {}
+    logs: dict[str, list[str]] = {}
     links: dict[str, list[str]] = {}
     """From a commit to the latest step that it holds, if any."""
 
     def log(rev: str, first: int) -> Data:
         return {**log_of(file.repo, rev, file.path, follow=False), "first": first}
 
-    def learn(rev: str, answer: Data) -> None:
-        ids = [node["oid"] for node in logged(answer)]
-        links[rev] = ids[:1]
-        for own, earlier in takewhile(lambda pair: len(parents.get(pair[0], ())) == 1, pairwise(ids)):
+    def learn(rev: str) -> None:
+        links[rev] = logs[rev][:1]
+        for own, earlier in takewhile(lambda pair: len(parents.get(pair[0], ())) == 1, pairwise(logs[rev])):
             links[parents[own][0]] = [earlier]
 
     async def link(ids: Iterable[str]) -> None:
@@ -46,14 +46,19 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
         for rev, answer in zip(revs, await server.ask_repos(graphql.IDS, [log(r, _LINKS) for r in revs]), strict=True):
             if isinstance(answer, Error):
                 raise answer
-            learn(rev, answer)
+            logs[rev] = [node["oid"] for node in logged(answer)]
+            learn(rev)
 
-    given = 0
-    for first in (MOST_COMMITS // 10, MOST_COMMITS):
-        answer = await server.ask_repo(graphql.STEPS, **log(file.rev or "HEAD", first))
-        parents = {node["oid"]: _parents(node) for node in logged(answer)}
-        learn(file.rev or "HEAD", answer)
-        for run in batched(islice(parents, given, None), _LINKS, strict=False):
+    top, cursor = file.rev or "HEAD", None
+    while left := MOST_COMMITS - len(parents):
+        # Pages double: most walks end early, and git starts over for each page.
+        answer = await server.ask_repo(graphql.STEPS, **log(top, min(len(parents) or _LINKS, left)), cursor=cursor)
+        top, page = answer["commit"]["oid"], {node["oid"]: _parents(node) for node in logged(answer)}
+        parents |= page
+        logs[top] = list(parents)
+        for rev in logs:
+            learn(rev)
+        for run in batched(page, _LINKS, strict=False):
             await link(own for own in run if len(parents[own]) > 1)
             for own in run:
                 await link([own])
@@ -61,10 +66,30 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
                 Step(own, tuple(dict.fromkeys(step for parent in parents[own] for step in links[parent])))
                 for own in run
             )
-        if (given := len(parents)) < first:
+        rest = answer["commit"]["ancestors"]["pageInfo"]
+        if not rest["hasNextPage"]:
             return
+        cursor = rest["endCursor"]
     message = f"Only the latest {MOST_COMMITS:,} commits of {file.path} were read."
     yield Results(gaps=[server.gap(GapKind.LIMIT, message, "Ask again at the oldest, or ask a checkout.")])
+
+
+async def versions(files: Files, wanted: Sequence[File]) -> list[Document | Error]:
+    """Most versions in a run of steps come with the log from the first. That spares the server one git in three."""
+
+    async def from_log(run: Sequence[File]) -> dict[File, Document | Error]:
+        first, by_rev = run[0], {file.rev: file for file in run}
+        asked = log_of(first.repo, first.rev or "HEAD", first.path, follow=False)
+        answer = await attempt(files.server.ask_repo(graphql.VERSIONS, **asked, path=first.path, first=len(run)))
+        nodes = [] if isinstance(answer, Error) else logged(answer)
+        return {file: await files.document(file, node) for node in nodes if (file := by_rev.get(node["oid"]))}
+
+    is_run = len(wanted) > 2 and len({(file.repo, file.path) for file in wanted}) == 1
+    parts = await each(from_log, batched(wanted, 25, strict=False) if is_run else ())
+    found = {file: document for part in parts for file, document in part.items()}
+    rest = [file for file in wanted if file not in found]
+    found |= zip(rest, await files.read(rest), strict=True)
+    return [found[file] for file in wanted]
 
 
 async def stretch(commits: Commits, scope: Scope, start: str | datetime | None) -> Stretch:

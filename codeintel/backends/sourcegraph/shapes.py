@@ -9,14 +9,15 @@ _RANGE: Shape = {"start": _POINT, "end": _POINT}
 _PERSON: Shape = {"date": datetime.fromisoformat, "person": {"name": str, "email": str}}
 _PAGE: Shape = {"hasNextPage": bool, "endCursor": Nullable(str)}
 _FILE_DIFFS: Shape = {"rawDiff": str, "nodes": [{"oldPath": Nullable(str), "newPath": Nullable(str)}]}
+_ENTRY: Shape = {"path": str, "isDirectory": bool, "submodule": Nullable(dict)}
 _LOGGED: dict[str, Shape] = {
     "oid": str,
     "message": str,
     "author": _PERSON,
     "parents": [{"oid": str, "committer": Nullable(_PERSON)}],
     "diff": {"fileDiffs": _FILE_DIFFS},
+    "path": Nullable({"__typename": str, "content": str, "binary": bool, "entries": [_ENTRY]}),
 }
-_ENTRY: Shape = {"path": str, "isDirectory": bool, "submodule": Nullable(dict)}
 _PLACE: Shape = {
     "resource": {"path": str, "repository": {"name": str}, "commit": {"oid": str}},
     "range": Nullable(_RANGE),
@@ -26,9 +27,8 @@ _BLOB: Shape = {
     "lsif": Nullable({"found": {"nodes": [_PLACE], "pageInfo": _PAGE}}),
 }
 _COMMIT: Shape = _LOGGED | {
-    "path": Nullable({"__typename": str, "content": str, "binary": bool, "entries": [_ENTRY]}),
     "blob": Nullable(_BLOB),
-    "ancestors": {"nodes": [_LOGGED]},
+    "ancestors": {"nodes": [_LOGGED], "pageInfo": _PAGE},
 }
 _COMPARISON: Shape = {"fileDiffs": _FILE_DIFFS, "commits": {"nodes": [_LOGGED]}}
 _REFS: Shape = {"nodes": [{"abbrevName": str, "target": {"oid": str}}]}

@@ -4,7 +4,7 @@ import random
 
 import codeintel
 from tests.analysis.changes.conftest import Repo
-from tests.backends.sourcegraph.handmade import asks, commit, each_row
+from tests.backends.sourcegraph.handmade import asks, blob, commit, each_row, page
 
 
 async def test_steps_are_linked_as_git_links_them(serve, tmp_path, monkeypatch):
@@ -25,9 +25,11 @@ async def test_steps_are_linked_as_git_links_them(serve, tmp_path, monkeypatch):
             repo.commit("Edit", {"a.txt": text} if day % 4 else {f"{day}.txt": "\n"})
 
     def ancestors(row):
-        log = repo.git("log", "--format=%H %P", f"-{row['first']}", row["rev"], "--", row["under"])
-        nodes = [{"oid": own, "parents": [{"oid": p} for p in rest]} for own, *rest in map(str.split, log.splitlines())]
-        return commit(row, ancestors={"nodes": nodes})
+        log = repo.git("log", "--format=%H %P", row["rev"], "--", row["under"]).splitlines()
+        nodes = [{"oid": own, "parents": [{"oid": p} for p in rest]} for own, *rest in map(str.split, log)]
+        end = (start := int(row.get("cursor", 0))) + row["first"]
+        found = page(nodes[start:end], str(end) if nodes[end:] else None)
+        return commit(row, oid=repo.git("rev-parse", row["rev"]).strip(), ancestors=found)
 
     async def steps(backend):
         file = codeintel.File(backend.name, "r", None, "a.txt", None)
@@ -37,3 +39,16 @@ async def test_steps_are_linked_as_git_links_them(serve, tmp_path, monkeypatch):
     expected = await steps(codeintel.Local(repo.folder))
     assert sum(len(parents) > 1 for parents in expected.values()) > 1
     assert await steps(code.backend) == expected
+
+
+async def test_versions_come_with_a_log_and_those_that_it_lacks_are_read(serve):
+    def answer(request):
+        if asks(request, "ancestors"):
+            nodes = [blob({"repo": "r"}, f"logged {oid}")["commit"] | {"oid": oid} for oid in "134"]
+            return each_row(request, lambda row: commit(row, ancestors=page(nodes)))
+        return each_row(request, lambda row: blob(row, f"read {row['rev']}"))
+
+    code, server = await serve(answer)
+    found = await code.backend.versions([codeintel.File("graph", "r", rev, "a.txt", None) for rev in "123"])
+    assert [(one.file.rev, one.text) for one in found] == [("1", "logged 1"), ("2", "read 2"), ("3", "logged 3")]
+    assert len(server.requests) == 2
