@@ -3,19 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
-import attrs
-
 from codeintel.model.text import encode_path
 from codeintel.query import re2
 from codeintel.query.languages import LANGUAGES, endings_of
-from codeintel.query.pattern import Pattern
-from codeintel.query.regexes import Group, escape
+from codeintel.query.regexes import escape
 from codeintel.query.scope import Scope, is_under
 
 PLACEHOLDER = r"NOT-INDEXED: ([ -~]+)"
 """The whole text of a file that the indexer skipped."""
-_UNEVEN = "ßåṡβεθικμπρσφω"
-"""Letters with a form that neither `upper` nor `lower` leads to, such as the ohm sign or a final sigma."""
 
 
 def atom(field: str, value: str) -> str:
@@ -60,24 +55,6 @@ def on_branch(name: str | None) -> str | None:
 
 def at_paths(paths: Iterable[str]) -> str:
     return cased("file", rf"\A(?:{'|'.join(map(_path, paths))})\z")
-
-
-def candidates(pattern: Pattern) -> str | None:
-    """Every file that may match; the matcher has the last word. Apart, literal branches need only the index."""
-
-    def clause(branch: Pattern) -> str | None:
-        sensitive = re2.keeps_case(branch)
-        source = re2.widened(branch, sensitive=sensitive, folds=_folds)
-        return source and cased("content", source, sensitive=sensitive)
-
-    regexes = (attrs.evolve(pattern.regex, tree=Group((nodes,))) for nodes in re2.branches_of(pattern))
-    return any_of(clause(attrs.evolve(pattern, regex=regex)) for regex in regexes)
-
-
-def _folds(letter: str) -> bool:
-    """Where case is ignored, Zoekt expects a literal's letters to have one small form, and of the same size."""
-    sizes = {len(form.encode()) for form in (letter, letter.lower(), letter.upper())}
-    return len(sizes) == 1 and letter.lower() not in _UNEVEN and letter.upper().lower() not in _UNEVEN
 
 
 def within(scope: Scope, clause: str | None) -> str | None:

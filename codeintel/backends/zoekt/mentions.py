@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from codeintel.backends.judging import by_shape
 from codeintel.backends.protocols import DefinitionShape, Mention
-from codeintel.backends.zoekt import clauses, skipped
+from codeintel.backends.zoekt import patterns, skipped
 from codeintel.backends.zoekt.files import Files
 from codeintel.backends.zoekt.server import Rows
 from codeintel.backends.zoekt.wire import Row
@@ -42,7 +42,7 @@ async def mentions(files: Files, names: Collection[str], scope: Scope, shape: De
 
 async def _holding(files: Files, pattern: Pattern, scope: Scope) -> Rows:
     """Whole files if they are few; else their lines if those are; else only their names."""
-    clause = clauses.candidates(pattern)
+    clause = patterns.candidates(pattern)
     if found := await files.few(scope, clause, _FEW_FILES):
         return found
     with suppress(Unsupported):  # The reply is too large.

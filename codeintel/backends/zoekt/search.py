@@ -8,7 +8,7 @@ from itertools import batched
 from codeintel.backends.judging import broken_off
 from codeintel.backends.places import covers
 from codeintel.backends.protocols import Binary, Document, Matches, Wants
-from codeintel.backends.zoekt import clauses, skipped
+from codeintel.backends.zoekt import clauses, patterns, skipped
 from codeintel.backends.zoekt.files import READ_AT_ONCE, Files
 from codeintel.backends.zoekt.server import Rows
 from codeintel.backends.zoekt.wire import Row
@@ -67,5 +67,5 @@ async def search(
 
 
 async def _nominate(files: Files, pattern: Pattern, scope: Scope) -> Rows:
-    clause = clauses.within(scope, clauses.candidates(pattern))
+    clause = clauses.within(scope, patterns.candidates(pattern))
     return await files.few(scope, clause, _FEW_FILES) or await files.named(scope, clause)

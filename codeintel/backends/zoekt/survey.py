@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from codeintel.backends.places import Place
 from codeintel.backends.protocols import Spellings, Survey
 from codeintel.backends.surveying import word_by_word
-from codeintel.backends.zoekt import clauses, skipped
+from codeintel.backends.zoekt import clauses, patterns, skipped
 from codeintel.backends.zoekt.files import Files
 from codeintel.model.results import Results
 from codeintel.query.pattern import Pattern
@@ -15,7 +15,7 @@ from codeintel.transport.tasks import both
 
 async def survey(files: Files, words: Sequence[Spellings], scope: Scope) -> Results[Survey]:
     async def holders(pattern: Pattern) -> Results[Place]:
-        clause = clauses.within(scope, clauses.candidates(pattern))
+        clause = clauses.within(scope, patterns.candidates(pattern))
         found, unindexed = await both(files.named(scope, clause), skipped.find(files.server, scope))
         gaps = skipped.gaps(unindexed, pattern, lambda row: bool(scope.narrow([row.path])))
         # The text of such a file is a note from the indexer.

@@ -7,7 +7,7 @@ import pytest
 import regex
 
 from codeintel import File, QueryError
-from codeintel.backends.zoekt import clauses
+from codeintel.backends.zoekt import clauses, patterns
 from codeintel.model.text import decode
 from codeintel.query.matcher import Matcher
 from codeintel.query.pattern import Pattern
@@ -52,7 +52,7 @@ def test_a_file_with_a_hit_is_always_nominated(seed):
     chance, matched, ruled_out = random.Random(seed), 0, 0
     for _ in range(200):
         pattern = some_pattern(chance)
-        matcher, clause = Matcher(pattern), clauses.candidates(pattern)
+        matcher, clause = Matcher(pattern), patterns.candidates(pattern)
         for _ in range(20 if clause else 0):
             raw = "\ufeff" * (chance.random() < 0.2) + some_text(chance, 8)
             nominated = any(finds(case, source, raw) for case, _, source in atoms(clause))
@@ -67,7 +67,7 @@ def test_a_users_text_stays_inside_its_quotes():
     for _ in range(300):
         text = "".join(chance.choices([*'"\\() \t*[x', " or ", "repo:", "-"], k=chance.randint(1, 6)))
         pattern = Pattern.of(text, regex=False, case_sensitive=True)
-        parts = clauses.on_branch(text), clauses.in_path(Scope(text, path=text + "x")), clauses.candidates(pattern)
+        parts = clauses.on_branch(text), clauses.in_path(Scope(text, path=text + "x")), patterns.candidates(pattern)
         query = clauses.query(text, clauses.all_of(*parts))
         assert ATOM.sub("_", query) == "_ ( type:filename ( _ ( _ ) ( _ ) ) )"
         repo, branch, path, content = atoms(query)
