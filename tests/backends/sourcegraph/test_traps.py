@@ -30,7 +30,7 @@ def lines(hits):
         ("[Ff]oo", {"regex": True, "case_sensitive": True}),
         ("(F|f)oo", {"regex": True, "case_sensitive": True}),
         ("(?i:f)OO", {"regex": True, "case_sensitive": True}),
-        ("[a-z](t|T)[a-z]", {"regex": True}),
+        ("[a-z](t|T)[sz]", {"regex": True}),
         ("οδοσ", {}),
         ("éclair", {}),
         (r"na\wve", {"regex": True}),
