@@ -7,8 +7,7 @@ import attrs
 
 from codeintel.backends.sourcegraph.queries import PLACEHOLDER
 from codeintel.backends.sourcegraph.shapes import EVENTS
-from codeintel.backends.sourcegraph.wire import Data, check, understanding
-from codeintel.backends.unkept import Partial
+from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
 from codeintel.model.errors import Error, QueryError, Unavailable
 from codeintel.model.results import Gap, GapKind
 from codeintel.transport.http import Reply

@@ -9,8 +9,7 @@ from typing import Any
 import attrs
 
 from codeintel.backends.sourcegraph.shapes import ANSWER
-from codeintel.backends.sourcegraph.wire import Data, check, understanding
-from codeintel.backends.unkept import Partial
+from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
 from codeintel.model.errors import Error, NotFound, Unavailable, Unsupported
 from codeintel.transport.http import Reply
 from codeintel.transport.shapes import Nullable, fitted
@@ -23,7 +22,7 @@ _TYPES = {
     "character": "Int!",
     "follow": "Boolean",
     "after": "String",
-    "cursor": "String",
+    "since": "String",
     "base": "String",
     "text": "String",
     "under": "String",
@@ -38,6 +37,12 @@ class Question:
     """One field of the root, with all that is asked of it."""
 
     field: str
+    older: Question | None = None
+    """The same, for a server whose schema refuses this one."""
+
+
+class NotInSchema(Unsupported):
+    pass
 
 
 def _of_repo(fields: str) -> Question:
@@ -48,11 +53,19 @@ def _of_commit(fields: str, others: str = "") -> Question:
     return _of_repo(f"commit(rev: $rev) {{ oid {fields} }} {others}")
 
 
+def _resumed(fields: str) -> Question:
+    """A log from a date or a cursor. In 7.6, `after` went from the one to the other; each schema refuses one form."""
+    new, old = (
+        _of_commit(f"ancestors({_OF_LOG}, {names}) {{ {fields} }}")
+        for names in ("afterDate: $since, after: $after", "after: $since, afterCursor: $after")
+    )
+    return Question(new.field, old)
+
+
 _SIGNED = "oid message author { date person { name email } }"
 _TOUCHED = "parents { oid } diff(base: $base) { fileDiffs { nodes { oldPath newPath } } }"
-_ANCESTORS = (
-    "ancestors(first: $first, path: $under, follow: $follow, after: $after, query: $text, afterCursor: $cursor)"
-)
+_OF_LOG = "first: $first, path: $under, follow: $follow, query: $text"
+_ANCESTORS = f"ancestors({_OF_LOG})"
 _TEXT = "path(path: $path) { __typename ... on GitBlob { content binary } }"
 _ENTRY = "{ path isDirectory submodule { commit } }"
 _PAGE = "pageInfo { hasNextPage endCursor }"
@@ -75,10 +88,11 @@ TEXT = _of_commit(_TEXT)
 ENTRIES = _of_commit(f"path(path: $path) {{ __typename ... on GitTree {{ entries {_ENTRY} }} }}")
 FILES = _of_commit(f"path(path: $path) {{ __typename ... on GitTree {{ entries(recursive: true) {_ENTRY} }} }}")
 LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} }} }}")
+LOG_SINCE = _resumed(f"nodes {{ {_SIGNED} }}")
 WHOLE_LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} {_TOUCHED} }} }}")
 TOUCHED = _of_commit(f"{_SIGNED} {_TOUCHED}")
 SIGNED = _of_commit(_SIGNED)
-STEPS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid parents {{ oid }} }} {_PAGE} }}")
+STEPS = _resumed(f"nodes {{ oid parents {{ oid }} }} {_PAGE}")
 VERSIONS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid {_TEXT} }} }}")
 IDS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid }} }}")
 AHEAD = _of_commit(
@@ -177,7 +191,9 @@ def _check_fields(node: Any, fields: Data) -> None:
 
 def _error(error: Data) -> Error:
     message = error["message"]
-    if "Cannot query field" in message or "Complexity" in str(error.get("extensions")):
+    if re.search("Cannot query field|Unknown argument", message):
+        return NotInSchema(f"This Sourcegraph cannot answer that: {message}")
+    if "Complexity" in str(error.get("extensions")):
         return Unsupported(f"This Sourcegraph cannot answer that: {message}")
     if "repository does not exist" in message:
         return Unavailable(f"Sourcegraph has not cloned a repository yet ({message}).")

@@ -153,13 +153,14 @@ class Commits:
         follow = not spot.is_dir
         asked = log_of(spot.repo, spot.commit, spot.path, follow=follow)
         # This goes by the later date of committing, so it only ends the walk early.
-        asked["after"] = git_date(wanted.since)
+        asked["since"] = git_date(wanted.since)
+        question = graphql.LOG_SINCE if asked["since"] else graphql.LOG
         # The filter would hide the commit of a rename.
         if wanted.message and not follow and wanted.message.isascii() and wanted.message.isprintable():
             asked["text"] = wanted.message
         first = min(max(most or MOST_WALKED, 0 if wanted == CommitFilter() else _FIRST_WALKED), MOST_WALKED)
         while True:
-            read = self._logged(await self.server.ask_repo(graphql.LOG, first=first, **asked))
+            read = self._logged(await self.server.ask_repo(question, first=first, **asked))
             commits = list(filter(wanted.admits, read))
             if len(read) < first or (most and len(commits) >= most):
                 return Results.whole(commits[:most])

@@ -52,7 +52,7 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
     top, cursor = file.rev or "HEAD", None
     while left := MOST_COMMITS - len(parents):
         # Pages double: most walks end early, and git starts over for each page.
-        answer = await server.ask_repo(graphql.STEPS, **log(top, min(len(parents) or _LINKS, left)), cursor=cursor)
+        answer = await server.ask_repo(graphql.STEPS, **log(top, min(len(parents) or _LINKS, left)), after=cursor)
         top, page = answer["commit"]["oid"], {node["oid"]: _parents(node) for node in logged(answer)}
         parents |= page
         logs[top] = list(parents)
@@ -138,7 +138,7 @@ async def _edited(server: Server, repo: str, nodes: list[Data]) -> dict[str, dic
 async def _since(server: Server, spot: Spot, moment: datetime) -> tuple[str | None, list[Data]]:
     """The last commit of the branch itself before a moment, and all that came after it."""
     asked = {**log_of(spot.repo, spot.commit, "", follow=False), "first": MOST_COMMITS + 1}
-    nodes = _bounded(logged(await server.ask_repo(graphql.STEPS, **asked, after=git_date(moment))))
+    nodes = _bounded(logged(await server.ask_repo(graphql.STEPS, **asked, since=git_date(moment))))
     first_parents = {node["oid"]: next(iter(_parents(node)), None) for node in nodes}
     base: str | None = spot.commit
     while base in first_parents:

@@ -53,6 +53,8 @@ class Server:
             try:
                 read = graphql.Answers(question, len(batch))
                 return await even_partial(self.http.post(".api/graphql", graphql.request(question, batch), read))
+            except graphql.NotInSchema as error:
+                return await self.ask_each(question.older, batch) if question.older else [error] * len(batch)
             except Unsupported as error:  # Together, they may be too large or cost too much.
                 if len(batch) == 1:
                     return [error]

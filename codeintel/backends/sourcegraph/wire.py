@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from codeintel.backends.unkept import Partial as Partial
 from codeintel.model.errors import AuthError, ConfigError, Unavailable
 from codeintel.transport.http import SIGN_IN_ADVICE, Reply
 

@@ -250,6 +250,25 @@ def past(logs):
     return answer
 
 
+@pytest.mark.parametrize(
+    ("unknown", "dated"), [("afterCursor", "afterDate"), ("afterDate", "after")], ids=["7.6", "7.5"]
+)
+async def test_a_date_goes_under_the_name_that_the_server_has_for_it(serve, unknown, dated):
+    def answer(request):
+        if h.asks(request, unknown):
+            return h.as_json({"errors": [{"message": f'Unknown argument "{unknown}" on field "ancestors".'}]})
+        return (
+            h.each_row(request, lambda row: h.commit(row, ancestors=h.page([])))
+            if h.asks(request, "ancestors")
+            else None
+        )
+
+    code, server = await serve(answer)
+    assert (await code.history(repo="r", since="2024-01-02T00:00Z")).complete
+    assert h.asks(server.requests[-1], f"{dated}: $since")
+    assert h.rows(server.requests[-1])[0]["since"] == "2024-01-02T00:00:00+00:00"
+
+
 async def test_a_log_that_fails_does_not_mean_that_a_path_never_was(serve):
     code, _ = await serve(past(lambda r: h.each_row(r, h.commit, errors=[{"message": "boom", "path": ["a0"]}])))
     with pytest.raises(Unavailable, match="boom"):

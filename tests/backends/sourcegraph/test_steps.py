@@ -27,7 +27,7 @@ async def test_steps_are_linked_as_git_links_them(serve, tmp_path, monkeypatch):
     def ancestors(row):
         log = repo.git("log", "--format=%H %P", row["rev"], "--", row["under"]).splitlines()
         nodes = [{"oid": own, "parents": [{"oid": p} for p in rest]} for own, *rest in map(str.split, log)]
-        end = (start := int(row.get("cursor", 0))) + row["first"]
+        end = (start := int(row.get("after", 0))) + row["first"]
         found = page(nodes[start:end], str(end) if nodes[end:] else None)
         return commit(row, oid=repo.git("rev-parse", row["rev"]).strip(), ancestors=found)
 
