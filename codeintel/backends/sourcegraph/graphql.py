@@ -22,6 +22,7 @@ _TYPES = {
     "character": "Int!",
     "follow": "Boolean",
     "after": "String",
+    "since": "String",
     "base": "String",
     "text": "String",
     "under": "String",
@@ -36,6 +37,12 @@ class Question:
     """One field of the root, with all that is asked of it."""
 
     field: str
+    older: Question | None = None
+    """The same, for a server whose schema refuses this one."""
+
+
+class NotInSchema(Unsupported):
+    pass
 
 
 def _of_repo(fields: str) -> Question:
@@ -46,9 +53,20 @@ def _of_commit(fields: str, others: str = "") -> Question:
     return _of_repo(f"commit(rev: $rev) {{ oid {fields} }} {others}")
 
 
+def _resumed(fields: str) -> Question:
+    """A log from a date or a cursor. In 7.6, `after` went from the one to the other; each schema refuses one form."""
+    new, old = (
+        _of_commit(f"ancestors({_OF_LOG}, {names}) {{ {fields} }}")
+        for names in ("afterDate: $since, after: $after", "after: $since, afterCursor: $after")
+    )
+    return Question(new.field, old)
+
+
 _SIGNED = "oid message author { date person { name email } }"
 _TOUCHED = "parents { oid } diff(base: $base) { fileDiffs { nodes { oldPath newPath } } }"
-_ANCESTORS = "ancestors(first: $first, path: $under, follow: $follow, after: $after, query: $text)"
+_OF_LOG = "first: $first, path: $under, follow: $follow, query: $text"
+_ANCESTORS = f"ancestors({_OF_LOG})"
+_TEXT = "path(path: $path) { __typename ... on GitBlob { content binary } }"
 _ENTRY = "{ path isDirectory submodule { commit } }"
 _PAGE = "pageInfo { hasNextPage endCursor }"
 _REF = "nodes { abbrevName target { oid } }"
@@ -66,14 +84,16 @@ SIZES = Question(
 )
 REFS = _of_repo(f"branches {{ {_REF} }} tags {{ {_REF} }}")
 KIND = _of_commit("path(path: $path) { __typename }")
-TEXT = _of_commit("path(path: $path) { __typename ... on GitBlob { content binary } }")
+TEXT = _of_commit(_TEXT)
 ENTRIES = _of_commit(f"path(path: $path) {{ __typename ... on GitTree {{ entries {_ENTRY} }} }}")
 FILES = _of_commit(f"path(path: $path) {{ __typename ... on GitTree {{ entries(recursive: true) {_ENTRY} }} }}")
 LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} }} }}")
+LOG_SINCE = _resumed(f"nodes {{ {_SIGNED} }}")
 WHOLE_LOG = _of_commit(f"{_ANCESTORS} {{ nodes {{ {_SIGNED} {_TOUCHED} }} }}")
 TOUCHED = _of_commit(f"{_SIGNED} {_TOUCHED}")
 SIGNED = _of_commit(_SIGNED)
-STEPS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid parents {{ oid }} }} }}")
+STEPS = _resumed(f"nodes {{ oid parents {{ oid }} }} {_PAGE}")
+VERSIONS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid {_TEXT} }} }}")
 IDS = _of_commit(f"{_ANCESTORS} {{ nodes {{ oid }} }}")
 AHEAD = _of_commit(
     "",
@@ -102,13 +122,14 @@ REFERENCES = _of_commit(
 
 
 def request(question: Question, rows: Sequence[Variables]) -> Data:
-    """The question, once for each row. A variable that a row lacks is null."""
+    """The question, once for each row. A variable that is null is left out."""
     names = sorted(set(re.findall(r"\$(\w+)", question.field)))
     declared = ", ".join(f"${name}{n}: {_TYPES.get(name, 'String!')}" for n in range(len(rows)) for name in names)
     fields = (f"a{n}: " + re.sub(r"\$\w+", rf"\g<0>{n}", question.field) for n in range(len(rows)))
+    given = {f"{name}{n}": row.get(name) for n, row in enumerate(rows) for name in names}
     return {
         "query": f"query{f'({declared})' if declared else ''} {{ {' '.join(fields)} }}",
-        "variables": {f"{name}{n}": row[name] for n, row in enumerate(rows) for name in names if name in row},
+        "variables": {name: value for name, value in given.items() if value is not None},
     }
 
 
@@ -170,10 +191,12 @@ def _check_fields(node: Any, fields: Data) -> None:
 
 def _error(error: Data) -> Error:
     message = error["message"]
-    if "Cannot query field" in message or "Complexity" in str(error.get("extensions")):
+    if re.search("Cannot query field|Unknown argument", message):
+        return NotInSchema(f"This Sourcegraph cannot answer that: {message}")
+    if "Complexity" in str(error.get("extensions")):
         return Unsupported(f"This Sourcegraph cannot answer that: {message}")
     if "repository does not exist" in message:
         return Unavailable(f"Sourcegraph has not cloned a repository yet ({message}).")
-    return (NotFound if re.search("revision not found|git rev-parse", message) else Unavailable)(
-        f"Sourcegraph says: {message}"
-    )
+    # rev-parse also fails when git cannot be reached, and then git has said nothing.
+    is_unknown = re.search(r'revision not found|got bad commit|git rev-parse .*\(stderr: "[^"]', message)
+    return (NotFound if is_unknown else Unavailable)(f"Sourcegraph says: {message}")

@@ -1,7 +1,7 @@
 """The requests, with no thought of what they are for."""
 
-from collections.abc import AsyncGenerator, Awaitable, Sequence
-from typing import cast
+from collections.abc import AsyncGenerator, Sequence
+from itertools import batched
 from urllib.parse import quote
 
 import attrs
@@ -11,10 +11,11 @@ from codeintel.backends.protocols import Root
 from codeintel.backends.sourcegraph import events, graphql, wire
 from codeintel.backends.sourcegraph.events import Events, Found
 from codeintel.backends.sourcegraph.graphql import Question, Variables
-from codeintel.backends.sourcegraph.wire import Data, Partial
-from codeintel.model.errors import Error, NotFound, Unsupported, suggest
-from codeintel.model.results import Gap, GapKind, Results
-from codeintel.model.text import BYTE_ORDER_MARKS, encode_path
+from codeintel.backends.sourcegraph.wire import Data
+from codeintel.backends.unkept import even_partial
+from codeintel.model.errors import Error, NotFound, Unfound, Unsupported, suggest
+from codeintel.model.results import Gap, GapKind, Results, distinct
+from codeintel.model.text import encode_path
 from codeintel.transport.http import Http, Query
 from codeintel.transport.tasks import attempt, both, each
 
@@ -51,13 +52,15 @@ class Server:
         async def ask(batch: Sequence[Variables]) -> list[Data | Error | None]:
             try:
                 read = graphql.Answers(question, len(batch))
-                return await _even_partial(self.http.post(".api/graphql", graphql.request(question, batch), read))
+                return await even_partial(self.http.post(".api/graphql", graphql.request(question, batch), read))
+            except graphql.NotInSchema as error:
+                return await self.ask_each(question.older, batch) if question.older else [error] * len(batch)
             except Unsupported as error:  # Together, they may be too large or cost too much.
                 if len(batch) == 1:
                     return [error]
                 return [answer for [answer] in await each(lambda row: ask([row]), batch)]
 
-        batches = (rows[start : start + AT_ONCE] for start in range(0, len(rows), AT_ONCE))
+        batches = batched(rows, AT_ONCE, strict=False)
         return [answer for part in await each(ask, batches, width=8) for answer in part]
 
     async def ask(self, question: Question, **variables: object) -> Data:
@@ -104,12 +107,18 @@ class Server:
                 return Results(tuple(names))
             filters["after"] = page["pageInfo"]["endCursor"]
 
-    def across[T](self, answers: Sequence[T | Error]) -> Results[T]:
-        """A repository that cannot answer is a gap, unless none can."""
+    def across[T](
+        self, answers: Sequence[T | Error], gaps: Sequence[Gap] = (), *, may_lack: bool = False
+    ) -> Results[T]:
+        """A repository that cannot answer is a gap, after those so far, unless none can.
+
+        `may_lack` is for a revision that only one of them need have.
+        """
         errors = [answer for answer in answers if isinstance(answer, Error)]
         if errors and len(errors) == len(answers):
-            raise unanswered(errors)
-        gaps = [self.gap(GapKind.UNAVAILABLE, str(error)) for error in errors]
+            raise doubted(unanswered(errors), gaps)
+        failures = (error for error in errors if not (may_lack and isinstance(error, NotFound)))
+        gaps = [*gaps, *(self.gap(GapKind.UNAVAILABLE, str(error)) for error in failures)]
         return Results.whole((answer for answer in answers if not isinstance(answer, Error)), gaps)
 
     # Search
@@ -131,7 +140,7 @@ class Server:
 
     async def search_as_given(self, query: str) -> Found:
         read = events.Whole(self._seconds)
-        return await _even_partial(self.http.get(_STREAM, _parameters(query), read, accept=events.MEDIA_TYPE))
+        return await even_partial(self.http.get(_STREAM, _parameters(query), read, accept=events.MEDIA_TYPE))
 
     async def stream(self, query: str) -> AsyncGenerator[Found]:
         """Matches as they come, and last how the search ended."""
@@ -150,9 +159,18 @@ class Server:
     # Files
 
     async def raw(self, repo: str, commit: str, path: str) -> bytes | None:
-        """A file's bytes; of a binary one, perhaps only the start."""
+        """A file's bytes. For a folder, they are the names in it."""
         route = f"{_at(repo, commit)}/-/raw/{quote(encode_path(path))}"
-        return await self.http.get(route, {}, wire.raw, accept="text/plain", enough=_is_binary)
+        return await self.http.get(route, {}, wire.raw, accept="text/plain")
+
+
+def doubted(error: Error, gaps: Sequence[Gap]) -> Error:
+    """What was not found may be where the gaps are, so its error tells of them."""
+    untold = [gap.message for gap in distinct(gaps) if gap.message not in str(error)]
+    if not (untold and isinstance(error, NotFound)):
+        return error
+    has_failed = isinstance(error, Unfound) or any(gap.kind is not GapKind.LIMIT for gap in gaps)
+    return (Unfound if has_failed else NotFound)(" ".join([str(error), *untold[:3]]))
 
 
 class _NoRepo(NotFound):
@@ -170,20 +188,9 @@ def _known(answer: Data | Error | None, row: Variables) -> Data | Error:
     return answer
 
 
-async def _even_partial[T](work: Awaitable[T]) -> T:
-    try:
-        return await work
-    except Partial as partial:
-        return cast("T", partial.value)
-
-
 def _parameters(query: str) -> Query:
     return {"q": query, "v": "V3", "t": "standard", "cm": "true", "cl": 0}
 
 
 def _at(repo: str, rev: str | None) -> str:
     return quote(repo) + (f"@{quote(rev)}" if rev else "")
-
-
-def _is_binary(start: bytes) -> bool:
-    return b"\0" in start and not start.startswith(BYTE_ORDER_MARKS)

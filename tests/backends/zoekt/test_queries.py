@@ -29,7 +29,7 @@ def atoms(clause):
 def finds(case, source, text):
     source = re.sub(r"\\x\{(\w+)\}|\\.", lambda c: f"\\U{c[1]:0>8}" if c[1] else c[0], source)
     source = re.sub(r"\\.", lambda c: {r"\b": r"(?a:\b)", r"\z": r"\Z"}.get(c[0], c[0]), source)
-    return regex.search(source, text, regex.IGNORECASE * (case == "no")) is not None
+    return regex.search(source, text, regex.MULTILINE | regex.IGNORECASE * (case == "no")) is not None
 
 
 def some_text(chance, most):
