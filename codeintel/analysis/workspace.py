@@ -14,7 +14,7 @@ import attrs
 
 from codeintel.analysis.project import Index
 from codeintel.analysis.source import Defined, Source
-from codeintel.backends.protocols import Backend, Listing, Mention, Root, Several, is_mixed
+from codeintel.backends.protocols import Backend, Listing, Mention, Noting, Root, Several, is_mixed
 from codeintel.model.code import File, Home
 from codeintel.model.errors import AuthError, Error, NotFound, Unavailable, Unfound, counted, some
 from codeintel.model.results import Gap, GapKind, Results
@@ -70,7 +70,7 @@ def for_all[A, B](job: Callable[[A], B], items: Iterable[A]) -> list[B]:
 class Workspace:
     def __init__(self, backend: Backend, scope: Scope, needs: type = object) -> None:
         self.is_of_several = isinstance(backend, Several)
-        self.backend = backend.for_one_call(needs) if isinstance(backend, Several) else backend
+        self.backend = backend.for_one_call(needs) if isinstance(backend, Noting) else backend
         self.scope = Scope(scope.repo, scope.rev, origin=scope.origin)
         """Names are looked up in all of it, however the results are narrowed."""
         self.notes: list[Gap] = []
@@ -250,7 +250,7 @@ class Workspace:
                 skipped[f"not parsed, since {source.problem}"].append(file.path)
             elif isinstance(source, Unfound) or not isinstance(source, Source | NotFound):
                 skipped["not read"].append(f"{file.path} ({source})")
-        noted = [*(self.backend.gaps if isinstance(self.backend, Several) else ()), *self.notes]
+        noted = [*(self.backend.gaps if isinstance(self.backend, Noting) else ()), *self.notes]
         return noted + [
             Gap(GapKind.SKIPPED, self.backend.name, f"{counted(len(paths), 'file')} {why}: {some(paths, 5)}.")
             for why, paths in skipped.items()

@@ -129,6 +129,8 @@ class Stretch:
     commits: Sequence[Commit]
     edited: Mapping[str, Mapping[str, Sequence[str]]]
     """By commit: each path that is as in none of its parents, with what it is called in each of them."""
+    ends: tuple[Root, Root]
+    """The repository at the diff's base, and at the revision that was asked for."""
 
 
 def no_working_tree(origin: str) -> Unsupported:
@@ -273,7 +275,19 @@ class Lineage(Backend, Stretches, Protocol):
 
 
 @runtime_checkable
-class Several(Protocol):
+class Noting(Protocol):
+    """A source that may answer `locate` or `read` only in part."""
+
+    @property
+    def gaps(self) -> Sequence[Gap]:
+        """In a view for one call, those of the primitives whose results have no place for any."""
+
+    def for_one_call(self, needs: type = object) -> Backend:
+        """A view that remembers who failed. Given a choice, it reads from a source that has the protocol `needs`."""
+
+
+@runtime_checkable
+class Several(Noting, Protocol):
     """A backend that is made of others. Its values keep their `origin`."""
 
     @property
@@ -282,13 +296,6 @@ class Several(Protocol):
     @property
     def is_mixed(self) -> bool:
         """Whether its sources hold different code, and are not copies of each other."""
-
-    @property
-    def gaps(self) -> Sequence[Gap]:
-        """In a view for one call, those of the primitives whose results have no place for any."""
-
-    def for_one_call(self, needs: type = object) -> Backend:
-        """A view that remembers who failed. Given a choice, it reads from a source that has the protocol `needs`."""
 
 
 def is_mixed(backend: Backend) -> bool:

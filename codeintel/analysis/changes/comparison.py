@@ -7,7 +7,7 @@ import attrs
 
 from codeintel.analysis.changes.pieces import Difference, Reported, differences, reported, with_renames
 from codeintel.analysis.workspace import Workspace
-from codeintel.backends.protocols import Backend, Stretch
+from codeintel.backends.protocols import Backend, Root, Stretch
 from codeintel.model.changes import SymbolChange
 from codeintel.model.code import Kind, Symbol
 from codeintel.model.history import Diff, FileDiff, Status
@@ -29,10 +29,10 @@ class Comparison:
         return [*self.diff.gaps, *self.old.gaps, *self.new.gaps]
 
 
-async def compare(backend: Backend, stretch: Stretch, rev: str | None) -> Comparison:
-    """`rev` is the stretch's end, as it was asked for."""
+async def compare(backend: Backend, stretch: Stretch) -> Comparison:
     diff, home = stretch.diff, (stretch.diff.origin, stretch.diff.repo)
-    old, new = (Workspace(backend, Scope(diff.repo, end, origin=diff.origin)) for end in (diff.base, rev))
+    start, end = stretch.ends
+    old, new = (Workspace(backend, Scope(diff.repo, root.rev, origin=diff.origin)) for root in (start, end))
     code = (new.file(home, file.path) for file in diff.files if not file.binary and rules_for(file.path))
     paths = {file.path for file in new.within_bound(code, "of code changed", remedy="Give a path.")}
     files = [file for file in diff.files if file.path in paths]
@@ -51,11 +51,11 @@ async def compare(backend: Backend, stretch: Stretch, rev: str | None) -> Compar
         return found
 
     def whole(file: FileDiff) -> Reported:
-        def symbol(workspace: Workspace, path: str) -> Symbol:
-            return Symbol(*workspace.file(home, path).where, path.rpartition("/")[2], path, Kind.FILE, 1, 1, 1, "")
+        def symbol(root: Root, path: str) -> Symbol:
+            return Symbol(*root.file(path).where, path.rpartition("/")[2], path, Kind.FILE, 1, 1, 1, "")
 
-        was = symbol(old, file.old_path) if file.old_path and file.status is Status.RENAMED else None
-        now = symbol(old if file.status is Status.DELETED else new, file.path)
+        was = symbol(start, file.old_path) if file.old_path and file.status is Status.RENAMED else None
+        now = symbol(start if file.status is Status.DELETED else end, file.path)
         return Reported(SymbolChange(now, file.status, file.added, file.removed, was), ())
 
     by_path = dict(zip((file.path for file in files), await compute(within, files, "Parsing"), strict=True))

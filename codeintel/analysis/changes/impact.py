@@ -30,7 +30,7 @@ _VERDICTS = {Status.ADDED: "is new", Status.MODIFIED: "changed", Status.RENAMED:
 
 
 async def impact(backend: Backend, scope: Scope, start: str | datetime | None, depth: int) -> Impact:
-    found = await compare(backend, await with_stretches(backend).stretch(scope, start), scope.rev)
+    found = await compare(backend, await with_stretches(backend).stretch(scope, start))
     affected = await _Walk(found).run(depth)
     changed, diff = tuple(each.change for each in found.changes), found.diff
     callers = tuple(each for each in affected if not _is_test(each.symbol))

@@ -64,7 +64,7 @@ class _Trails[N, V]:
 async def what_changed(backend: Backend, scope: Scope, start: str | datetime | None) -> Changes:
     stretch = await with_stretches(backend).stretch(scope, start)
     source = lineages_of(backend, stretch.diff.origin)[0]
-    found, uncommitted = await both(compare(backend, stretch, scope.rev), _uncommitted(source, stretch, scope))
+    found, uncommitted = await both(compare(backend, stretch), _uncommitted(source, stretch, scope))
     files: _Trails[str, _Edit] = _Trails()
     for edit in [*_committed(stretch), *uncommitted]:
         files.add([file.path for file in (edit.new, *edit.olds)], [edit])

@@ -75,7 +75,8 @@ async def stretch(log: Log, rev: str | None, start: str | datetime | None) -> St
     diff = attrs.evolve(diff, base=base, gaps=[log.cut_off()] if cut else gaps)
     if not rev:
         diff = await _with_untracked(log.owned, diff)
-    return Stretch(await _with_submodules(log.owned, diff), tuple(commits.values()), edited)
+    ends = log.owned.repository.root(base), log.owned.repository.root(rev)
+    return Stretch(await _with_submodules(log.owned, diff), tuple(commits.values()), edited, ends)
 
 
 async def _edited(owned: Owned, ids: Sequence[str]) -> dict[str, dict[str, list[str]]]:

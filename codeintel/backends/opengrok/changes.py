@@ -71,6 +71,7 @@ class Changes:
             attrs.evolve(diff, gaps=[*diff.gaps, Gap(GapKind.UNSUPPORTED, diff.origin, message)]),
             [commit for commit in commits if not place.path or any(is_under(p, place.path) for p in commit.files)],
             {commit.id: {path: [path] for path in commit.files} for commit in commits},
+            (self.server.root(place.repo, base), self.server.root(place.repo, head)),
         )
 
     async def show(self, scope: Scope) -> Change:

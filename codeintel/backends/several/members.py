@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Self, cast
 
-from codeintel.backends.protocols import Backend, History, Refs, Several, Stretches, Unordered, leaves
+from codeintel.backends.protocols import Backend, History, Noting, Refs, Several, Stretches, Unordered, leaves
 from codeintel.model.errors import (
     Ambiguous,
     AuthError,
@@ -59,9 +59,7 @@ class Members:
     def for_one_call(self, needs: type = object) -> Self:
         view = copy.copy(self)
         view.notes, view._down, view._is_for_one_call = [], {}, True
-        view.members = [
-            member.for_one_call(needs) if isinstance(member, Several) else member for member in self.members
-        ]
+        view.members = [member.for_one_call(needs) if isinstance(member, Noting) else member for member in self.members]
         return view
 
     def unordered(self) -> Self:
@@ -71,7 +69,7 @@ class Members:
 
     @property
     def gaps(self) -> list[Gap]:
-        return [*self.notes, *(gap for member in self.members if isinstance(member, Several) for gap in member.gaps)]
+        return [*self.notes, *(gap for member in self.members if isinstance(member, Noting) for gap in member.gaps)]
 
     async def aclose(self) -> None:
         await each(lambda member: member.aclose(), self.members)

@@ -119,7 +119,8 @@ async def stretch(commits: Commits, scope: Scope, start: str | datetime | None) 
     patch = as_git(compared["commit"]["diff"]["fileDiffs"]["rawDiff"])
     gaps = [*gaps, *found.gaps]
     own = (c for c in found if not spot.path or (len(c.parents or ()) < 2 and _touches(c.files, spot.path)))
-    return Stretch(diff_of(server, spot.repo, base, spot.commit, patch, gaps), tuple(own), edited)
+    ends = server.root(spot.repo, base), server.root(spot.repo, scope.rev)
+    return Stretch(diff_of(server, spot.repo, base, spot.commit, patch, gaps), tuple(own), edited, ends)
 
 
 async def _edited(server: Server, repo: str, nodes: list[Data]) -> dict[str, dict[str, list[str]]]:

@@ -36,6 +36,7 @@ def test_changes_start_at_the_merge_base_and_hold_untracked_files(repo):
     assert [(c.added, c.removed) for c in found.symbols] == [(1, 1), (0, 3), (1, 0)]
     assert (subjects(found), found.diff.base, found.diff.head, found.gaps) == (["Edit two"], start, None, ())
     assert repo.code.read(found.symbols[1].symbol).text == "def four():\n    return 4"
+    assert found.symbols[2].symbol.url == repo.code.read("notes.txt").url == (repo.folder / "notes.txt").as_uri()
     assert "+hello" in found.diff.unified
     assert "secret" not in codeintel.to_json(found)
     assert told(repo.code.what_changed()) == [("four", "deleted"), ("notes.txt", "added")]

@@ -2,8 +2,8 @@
 
 import pytest
 
+import codeintel
 from codeintel import GapKind, NotFound, Unavailable
-from codeintel.query.scope import Scope
 from tests.backends.sourcegraph import handmade as h
 from tests.fixture.answers import gap_kinds, pages
 from tests.fixture.standin import reply
@@ -22,7 +22,7 @@ def repositories(*names, fails=lambda row: row["repo"] == "cloning", error=CLONI
         if row["rev"] == "gone" or (row["repo"] == "other" and row["rev"] not in ("HEAD", h.HEAD)):
             return {"name": row["repo"], "commit": None}
         node = h.blob(row, "text")["commit"]["path"] if row["repo"] == "r" and row.get("path") in paths else None
-        node = {"__typename": "GitTree"} if row.get("path") == "" else node
+        node = {"__typename": "GitTree", "entries": []} if row.get("path") == "" else node
         whole = h.commit(row, path=node, ancestors=h.page([]), parents=[], diff=NO_DIFF, **SIGNED)
         return whole | {"base": {"oid": h.HEAD}, "ahead": NO_DIFF, "behind": NO_DIFF}
 
@@ -53,11 +53,12 @@ async def test_a_repository_that_failed_is_a_gap_and_one_that_lacks_the_revision
     assert (await CHANGES[question](code, "v2")).complete
 
 
-async def test_a_view_for_one_call_keeps_the_gaps_of_locate(serve):
-    code, _ = await serve(repositories("cloning", "other", "r"))
-    view = code.backend.for_one_call()
-    assert (await view.locate(Scope(rev="v2", path="a.txt"))).repo == "r"
-    assert (gap_kinds(view), code.backend.gaps) == ([GapKind.UNAVAILABLE], ())
+@pytest.mark.parametrize("method", ["read", "outline", "dependency_map"])
+async def test_a_file_that_one_repository_has_comes_with_the_gap_of_one_that_failed(serve, method):
+    code, _ = await serve(repositories("cloning", "other", "r", paths=["a.py"]))
+    for client in (code, codeintel.connect(codeintel.Together(code.backend))):
+        assert gap_kinds(await getattr(client, method)("a.py", rev="v2")) == [GapKind.UNAVAILABLE]
+    assert (await getattr(code, method)("a.py", repo="r")).complete
 
 
 @pytest.mark.parametrize("question", CHANGES)
