@@ -14,7 +14,7 @@ import attrs
 import codeintel
 from codeintel.backends.opengrok import lucene, pages, rest
 from codeintel.backends.patches import parse_patch
-from codeintel.backends.sourcegraph import commits, events, graphql, queries, wire
+from codeintel.backends.sourcegraph import commits, events, graphql, queries
 from codeintel.backends.zoekt import clauses, patterns
 from codeintel.backends.zoekt import wire as zoekt_wire
 from codeintel.model.code import File
@@ -25,6 +25,7 @@ from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
 from codeintel.syntax.parsed import parse
 from codeintel.transport.http import Reply
+from codeintel.transport.unkept import Partial
 from tests.faults.network import mistyped_body
 from tests.faults.recorded import replies
 from tests.fixture import opengrok, sourcegraph, zoekt
@@ -175,7 +176,7 @@ def server_replies(chance, ground):
             lambda: damaged_bytes(chance, b"", words),
         ]
     )()
-    with suppress(wire.Partial):
+    with suppress(Partial):
         read(Reply("http://server.test", sent.status, sent.headers["content-type"].partition(";")[0], body))
 
 

@@ -7,11 +7,12 @@ import attrs
 
 from codeintel.backends.sourcegraph.queries import PLACEHOLDER
 from codeintel.backends.sourcegraph.shapes import EVENTS
-from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
+from codeintel.backends.sourcegraph.wire import Data, check, understanding
 from codeintel.model.errors import Error, QueryError, Unavailable
 from codeintel.model.results import Gap, GapKind
 from codeintel.transport.http import Reply
 from codeintel.transport.shapes import fitted
+from codeintel.transport.unkept import Partial
 
 MEDIA_TYPE = "text/event-stream"
 _CUTS = ("shard-match-limit", "document-match-limit", "display")

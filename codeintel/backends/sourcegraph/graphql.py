@@ -9,10 +9,11 @@ from typing import Any
 import attrs
 
 from codeintel.backends.sourcegraph.shapes import ANSWER
-from codeintel.backends.sourcegraph.wire import Data, Partial, check, understanding
+from codeintel.backends.sourcegraph.wire import Data, check, understanding
 from codeintel.model.errors import Error, NotFound, Unavailable, Unsupported
 from codeintel.transport.http import Reply
 from codeintel.transport.shapes import Nullable, fitted
+from codeintel.transport.unkept import Partial
 
 Variables = Mapping[str, object]
 

@@ -12,12 +12,12 @@ from codeintel.backends.sourcegraph import events, graphql, wire
 from codeintel.backends.sourcegraph.events import Events, Found
 from codeintel.backends.sourcegraph.graphql import Question, Variables
 from codeintel.backends.sourcegraph.wire import Data
-from codeintel.backends.unkept import even_partial
 from codeintel.model.errors import Error, NotFound, Unfound, Unsupported, suggest
 from codeintel.model.results import Gap, GapKind, Results, distinct
 from codeintel.model.text import encode_path
 from codeintel.transport.http import Http, Query
 from codeintel.transport.tasks import attempt, both, each
+from codeintel.transport.unkept import even_partial
 
 MOST_REPOS = 100
 """How many repositories a question that names none is put to, unless it is a search."""

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from codeintel.backends.unkept import Partial as Partial
 from codeintel.model.errors import AuthError, ConfigError, Unavailable
 from codeintel.transport.http import SIGN_IN_ADVICE, Reply
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import attrs
 
-from codeintel.backends.unkept import Partial, even_partial
 from codeintel.backends.zoekt import clauses, wire
 from codeintel.backends.zoekt.view import View, crash
 from codeintel.backends.zoekt.wire import Catalog, Found, Row, Search
@@ -13,6 +12,7 @@ from codeintel.model.results import Gap, GapKind
 from codeintel.query.scope import Scope
 from codeintel.transport.http import Http, Reply
 from codeintel.transport.tasks import both
+from codeintel.transport.unkept import Partial, even_partial
 
 _SEARCH_SHARE = 0.75
 """Of the timeout. The rest is for Zoekt to send what it has found by then."""

@@ -158,7 +158,7 @@ def _repository(entry: Any) -> Repository:
 @contextmanager
 def _opened(reply: Reply) -> Iterator[Any]:
     """A reply's JSON. Whatever is not Zoekt's own raises, in here or in the block."""
-    if reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.PROXY_AUTHENTICATION_REQUIRED):
+    if reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
         raise AuthError(f"{reply.url} refused us (HTTP {reply.status}). {SIGN_IN_ADVICE}")
     is_page = reply.status == HTTPStatus.OK and reply.media_type == "text/html"
     if reply.status == HTTPStatus.NOT_FOUND or (is_page and b"<title>Zoekt" in reply.body):
