@@ -38,7 +38,7 @@ from enum import Enum, auto
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import tree_sitter
 
@@ -66,6 +66,17 @@ class Gives(Enum):
     KEYS = auto()
     VALUES = auto()
     PAIRS = auto()
+
+
+class Folding(NamedTuple):
+    """How to tell the bodies that an outline can do without."""
+
+    function: re.Pattern[bytes]
+    """Its group `body` is that of a function which is in no other."""
+    defines: re.Pattern[bytes]
+    """Is in every body that the outline would take something from. Locals do not count."""
+    brackets: bytes = b"{}"
+    """What makes a valid body, with only blanks between."""
 
 
 def table[T](words: Mapping[T, str]) -> dict[str, T]:
@@ -102,6 +113,8 @@ class Language:
     """What may be a name."""
     untimed: ClassVar[int] = 128 * 2**10
     """Up to this many bytes are parsed with no deadline, which is quicker."""
+    folding: ClassVar[Folding | None] = None
+    """With it, a function's body is parsed only when it is asked about."""
 
     selves: ClassVar[frozenset[str]] = frozenset()
     binds_self: ClassVar[frozenset[str]] = frozenset()

@@ -5,7 +5,7 @@ from collections import defaultdict
 import attrs
 from tree_sitter import Node
 
-from codeintel.syntax import trees
+from codeintel.syntax import folds, trees
 from codeintel.syntax.chains import Captures, field, items, parts, text
 from codeintel.syntax.facts import Binding, Extent, Origin
 from codeintel.syntax.language import Language
@@ -92,11 +92,7 @@ class Locals:
         return self._in(self.unit(node))
 
     def unit(self, node: Node) -> Node:
-        """The outermost scope round a node, or else its top-level statement."""
-        step = statement = self._root.child_with_descendant(node) or node
-        while step != node and step.type not in self._language.scopes:
-            step = step.child_with_descendant(node) or node
-        return statement if step == node else step
+        return folds.unit(self._language, self._root, node)
 
     def _origins(
         self, name: str, node: Node, scope: Node, statements: list[Captures], near: Near

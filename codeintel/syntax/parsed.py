@@ -24,7 +24,7 @@ from codeintel.syntax.facts import Definition, Expression, Extent, Origin, Routi
 from codeintel.syntax.language import Language
 from codeintel.syntax.languages import rules_for
 from codeintel.syntax.outline import Outline
-from codeintel.syntax.trees import Tree, build
+from codeintel.syntax.trees import Tree, build, build_function, prepare
 from codeintel.syntax.uses import UseReader
 
 LARGEST = 2 * 2**20
@@ -34,7 +34,10 @@ _QUALIFIED = re.compile(r"[\w:.-]+(?:\.|::)([\w-]+)")
 
 _lock = threading.Lock()
 _parses: LRUCache[tuple[bytes, Language], Parsed] = LRUCache(12 * LARGEST, lambda parsed: parsed.size)
-_trees: LRUCache[Parsed, tuple[UseReader, int]] = LRUCache(_TREES, lambda tree: min(tree[1], _TREES // 3))
+_trees: LRUCache[tuple[Parsed, Extent | None], tuple[UseReader, int]] = LRUCache(
+    _TREES, lambda tree: min(tree[1], _TREES // 3)
+)
+"""For each file, and each of its folded functions."""
 
 
 def parse(path: str, text: str) -> Parsed:
@@ -62,7 +65,9 @@ class Parsed:
         self.language = language
         self.size: int = len(source) + 1
         self._source = source
-        tree = build(language, source)
+        self._prepared = prepare(language, source)
+        tree = build(language, self._prepared)
+        self._folded = tree.folded
         outline = Outline(language, tree.root, source)
         self.definitions = outline.definitions
         self.imports = outline.imports
@@ -91,7 +96,7 @@ class Parsed:
         self._starts = [definition.extent[0] for definition in self.definitions]
         self._uses: dict[str | Definition | None, list[Use]] = {}
         self._read_once: dict[Hashable, Any] = {}
-        self._keep(tree)
+        self._keep(None, tree)
 
     def named(self, name: str) -> Sequence[Definition]:
         return self._named.get(name, ())
@@ -164,22 +169,21 @@ class Parsed:
     def expression(self, extent: Extent, *, is_type: bool = False) -> Expression:
         def read(reader: UseReader) -> Expression:
             node = reader.node(extent)
-            return (
-                is_type and self._source.startswith((b"'", b'"'), extent[0]) and quoted_type(node)
-            ) or reader.expression(node)
+            is_quoted = is_type and self._source.startswith((b"'", b'"'), extent[0])
+            return (is_quoted and quoted_type(node)) or reader.expression(node)
 
-        return self._once((extent, is_type), read)
+        return self._once(is_type, extent, read)
 
     def routine(self, extent: Extent) -> Routine:
-        return self._once(("routine", extent), lambda reader: origins.routine(reader.node(extent), self._source))
+        return self._once("routine", extent, lambda reader: origins.routine(reader.node(extent), self._source))
 
     def signatures(self, body: Extent) -> list[Extent]:
         """The ways in which an interface, or the type of an object, says that it can be called."""
-        return self._once(("signatures", body), lambda reader: origins.signatures(reader.node(body)))
+        return self._once("signatures", body, lambda reader: origins.signatures(reader.node(body)))
 
     def entries(self, record: Extent, name: str) -> list[Definition | Origin]:
         """What a literal, or the type of one, has under a name."""
-        found = self._once((record, name), lambda reader: list(origins.entries(reader.node(record), name)))
+        found = self._once(("entries", name), record, lambda reader: list(origins.entries(reader.node(record), name)))
         defined = {definition.at: definition for definition in self.named(name)}
         return [defined.get(at, origin) for at, origin in found]
 
@@ -191,23 +195,22 @@ class Parsed:
             found = (re.compile(target).finditer(self._source, *owner.extent) for target in targets)
             places = sorted(m.span() for each in found for m in each if not _in_word(self._source, m.start()))
             own = (p for p in places if next(d for d in self.around(p[0]) if d.kind in TYPES) is owner)
-            self._read_once[owner, name] = [o for p in own if (o := origins.assigned(self._reader().node(p)))]
+            self._read_once[owner, name] = [o for p in own if (o := origins.assigned(self._reader(p).node(p)))]
         return cast("list[Origin]", self._read_once[owner, name])
 
-    def _once[T](self, key: Hashable, read: Callable[[UseReader], T]) -> T:
-        if key not in self._read_once:
-            self._read_once[key] = read(self._reader())
-        return cast("T", self._read_once[key])
+    def _once[T](self, what: Hashable, extent: Extent, read: Callable[[UseReader], T]) -> T:
+        if (what, extent) not in self._read_once:
+            self._read_once[what, extent] = read(self._reader(extent))
+        return cast("T", self._read_once[what, extent])
 
     def _read(self, words: Iterable[tuple[int, int]]) -> list[Use]:
         found = []
-        reader = None
         at, line, column = 0, 1, 0
         for start, end in words:
             low, high = self._import_extents[bisect_right(self._import_extents, (start, self.size)) - 1]
             if start in self._defined_at or low <= start < high:
                 continue
-            reader = reader or self._reader()
+            reader = self._reader((start, end))
             if reading := reader.read(start, end):
                 # Counted on from the last use, since a minified file is one line.
                 if lines := self._source.count(b"\n", at, start):
@@ -229,15 +232,29 @@ class Parsed:
         promoted = {d.at for d in self.definitions if d.kind in VARIABLES and d.parent and d.parent.kind is Kind.METHOD}
         return self._defined_at - promoted
 
-    def _reader(self) -> UseReader:
-        with _lock:
-            kept = _trees.get(self)
-        return kept[0] if kept else self._keep(build(self.language, self._source))
+    def _reader(self, extent: Extent) -> UseReader:
+        """That of the folded function which holds an extent, or else that of the file."""
+        folded = self._folded
+        index = bisect_right(folded, (extent[0], self.size)) - 1
+        return self._reader_of(folded[index] if index >= 0 and extent[1] <= folded[index][1] else None)
 
-    def _keep(self, tree: Tree) -> UseReader:
+    def _reader_of(self, function: Extent | None) -> UseReader:
+        with _lock:
+            kept = _trees.get((self, function))
+        if kept:
+            return kept[0]
+        if function is None:
+            return self._keep(None, build(self.language, self._prepared))
+        if tree := build_function(self.language, self._prepared, function):
+            return self._keep(function, tree)
+        # The file's tree has its heading, and its body is read as bare tokens.
+        self._folded = [other for other in self._folded if other != function]
+        return self._reader_of(None)
+
+    def _keep(self, function: Extent | None, tree: Tree) -> UseReader:
         reader = UseReader(self.language, tree, self._source, self._never_local)
         with _lock:
-            _trees[self] = reader, self.size
+            _trees[self, function] = reader, tree.size
         return reader
 
 

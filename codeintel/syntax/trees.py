@@ -2,13 +2,15 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
-from tree_sitter import Node, Parser, Query, QueryCursor
+from tree_sitter import Node, Parser, Query, QueryCursor, Range
 
 from codeintel.model.errors import Unsupported
+from codeintel.syntax import folds
 from codeintel.syntax.chains import Captures
+from codeintel.syntax.facts import Extent
 from codeintel.syntax.language import Language
 
 SECONDS = 5.0
@@ -24,27 +26,65 @@ class Tree:
     root: Node
     text: bytes
     """What was parsed: the source, with some of it blanked."""
+    size: int
+    """How many bytes of code it holds."""
     tangles: list[Node]
-    """Nodes so deep that what they hold is read as bare tokens."""
+    """Nodes so deep or so broken that what they hold is read as bare tokens."""
+    folded: Sequence[Extent] = ()
+    """The functions whose bodies it lacks, in order."""
 
 
-def build(language: Language, source: bytes) -> Tree:
+def prepare(language: Language, source: bytes) -> bytes:
     if re.search(_OPEN_GENERICS, source):
         raise Unsupported("its type arguments are nested too deep")
-    text = language.prepare(source)
+    return language.prepare(source)
+
+
+def build(language: Language, text: bytes) -> Tree:
+    """The tree of a prepared text."""
     deadline = time.thread_time() + SECONDS
-    root = _parse(language, text, deadline)
-    for _ in range(_REPAIRS):
-        if not root.has_error or (repaired := language.repair(text, root)) == text:
-            break
-        text, root = repaired, _parse(language, repaired, deadline)
-    return Tree(root, text, list(_tangles(root)))
+    tree = _without_bodies(language, text, deadline) or _whole(language, text, deadline)
+    if any(map(_is_too_wide, tree.tangles)):
+        raise Unsupported("too much of it is not valid code")
+    return tree
+
+
+def build_function(language: Language, text: bytes, function: Extent) -> Tree | None:
+    """The tree of one of those that are folded, at its own offsets. None if an error keeps its body from closing."""
+    start, end = function
+    # Only an outline reads rows and columns.
+    parser = Parser(language.parser_language, included_ranges=[Range((0, 0), (0, end - start), start, end)])
+    root = parser.parse(text).root_node
+    is_closed = root.child_count and root.children[0].type in language.scopes
+    return Tree(root, text, end - start, list(_tangles(root))) if is_closed else None
 
 
 def matches(query: Query, node: Node) -> list[tuple[int, Captures]]:
     cursor = QueryCursor(query)
     cursor.set_max_start_depth(DEEPEST)
     return cursor.matches(node)
+
+
+def _without_bodies(language: Language, text: bytes, deadline: float) -> Tree | None:
+    if not (bodies := folds.likely_bodies(language, text)):
+        return None
+    text = folds.folded(language, text, bodies)
+    root = _parse(language, text, deadline)
+    # An error may come of a wrong guess; but sound C is full of short ones, where a macro stands.
+    if root.has_error and not (language.links and language.repair(text, root) == text):
+        return None
+    functions = [function for body in bodies if (function := folds.function_of(language, root, body))]
+    size = len(text) - sum(end - start for start, end in bodies)
+    return Tree(root, text, size, list(_tangles(root)), functions) if len(functions) == len(bodies) else None
+
+
+def _whole(language: Language, text: bytes, deadline: float) -> Tree:
+    root = _parse(language, text, deadline)
+    for _ in range(_REPAIRS):
+        if not root.has_error or (repaired := language.repair(text, root)) == text:
+            break
+        text, root = repaired, _parse(language, repaired, deadline)
+    return Tree(root, text, len(text), list(_tangles(root)))
 
 
 def _parse(language: Language, text: bytes, deadline: float) -> Node:
@@ -69,9 +109,11 @@ def _tangles(root: Node) -> Iterator[Node]:
     stack = [(root, 0)]
     while stack:
         node, depth = stack.pop()
-        if node.is_error and node.child_count > _WIDEST_ERROR:
-            raise Unsupported("too much of it is not valid code")
-        if depth == DEEPEST:
+        if depth == DEEPEST or _is_too_wide(node):
             yield node
         else:
             stack += [(child, depth + 1) for child in node.children if child.descendant_count > 2 * DEEPEST]
+
+
+def _is_too_wide(node: Node) -> bool:
+    return node.is_error and node.child_count > _WIDEST_ERROR

@@ -53,7 +53,7 @@ class UseReader:
             return None
         named = node.byte_range == (start, end) and is_name(language, node)
         holder = node.parent if named else node
-        blanked = self._prepared[start : start + 1] == b" "
+        blanked = self._prepared[start] in b" ()"  # Brackets stand for a body that is left out.
         if blanked or (holder and (holder.type in language.unparsed or (named and holder.is_error))):
             return self._from_tokens(node, start, end)
         if not named or start in (marked := (near := self._locals.near(node)).marked)["ignore"]:

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -19,7 +20,7 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Gives, Language, Mark, table
+from codeintel.syntax.language import Folding, Gives, Language, Mark, table
 from codeintel.syntax.languages import preprocess
 from codeintel.syntax.layouts.c import CLayout
 
@@ -51,6 +52,10 @@ class C(Language):
     scopes = frozenset({"function_definition", "compound_statement", "for_statement", "preproc_function_def"})
     unparsed = frozenset({"preproc_arg"})
     member_access = frozenset({"field_expression"})
+    folding: ClassVar[Folding | None] = Folding(
+        re.compile(rb"\)\s*+(?P<body>\{[ \t\r]*+\n(?:(?:[ \t\r#/].*+|\w+:.*+)?\n)*+\}?)"),
+        re.compile(rb"#\s*(?:define|include)|typedef|(?:struct|union|enum)[^;=(){}]{0,200}+(?:\{|\(\()"),
+    )
     protocols = {ITEM: ()}
     links = True
     has_methods = False
@@ -121,6 +126,7 @@ class Cpp(C):
     scopes = C.scopes | {"lambda_expression", "for_range_loop", "catch_clause"}
     scopes |= {"if_statement", "while_statement", "switch_statement"}
     wrappers = frozenset({"template_declaration"})
+    folding = None
     selves = frozenset({"this"})
     transparent = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
     synonyms = table({POINTER: "unique_ptr shared_ptr optional make_unique make_shared", LIST: "vector deque list set"})

@@ -23,7 +23,7 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Language, Mark, Shape, table
+from codeintel.syntax.language import Folding, Language, Mark, Shape, table
 from codeintel.syntax.layouts.go import GoLayout
 from codeintel.syntax.origins import BY_PLACES
 
@@ -71,6 +71,10 @@ class Go(Language):
         }
         | {"if_statement", "for_statement", "expression_switch_statement", "type_switch_statement"}
         | {"expression_case", "type_case", "default_case", "communication_case"}
+    )
+    folding = Folding(
+        re.compile(rb"\nfunc .*(?P<body>\{\r?\n(?:(?!\}|func ).*+\n)*+\}?)"),
+        re.compile(rb"type\s*[\s(]|interface\s*\{(?!\})"),
     )
     patterns = {"expression_list": BY_PLACES}
     builtin_types = frozenset({"string", "bool", "byte", "rune", "int", "int32", "int64", "uint", "uint64", "float64"})

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from codeintel.syntax.folds import blank
+
 _DIRECTIVE = re.compile(
     rb"""\n[ \t]*#[ \t]*(if|el|endif|define)(?:[^\n\\/"]++|/\*(?s:.*?)\*/|//[^\n]*|"[^"\n]*"|\\\n|[^\n])*+"""
 )
@@ -50,15 +52,15 @@ def prepare(source: bytes, *, has_methods: bool) -> bytes:
     for pattern in _ATTRIBUTES:
         for found in list(re.finditer(pattern, text)):
             if not re.match(rb"\s*(?:\}? ?else )?(?:if|for|while)\b|\s*#", _line_before(text, found.start() + 1)):
-                _blank(text, *found.span(1))
+                blank(text, *found.span(1))
     for found in list(_MACRO_FUNCTION.finditer(text)):
-        _blank(text, *found.span("rest" if found["name"] else "group"))
+        blank(text, *found.span("rest" if found["name"] else "group"))
     # In C++, this is also how a constructor looks.
     for found in [] if has_methods else list(_MACRO_LOOP.finditer(text)):
-        _blank(text, *found.span(1))
+        blank(text, *found.span(1))
     for found in list(_RESERVED.finditer(text)):
         if _is_attribute(text, *found.span()):
-            _blank(text, *found.span())
+            blank(text, *found.span())
     # To the C grammar, `auto` is no type.
     return bytes(text[1:]) if has_methods else re.sub(rb"auto(?<=\Wauto)(?= +\w+ *=)", b"int ", bytes(text[1:]))
 
@@ -77,12 +79,8 @@ def without_bodies(source: bytes, braces: Iterable[int]) -> bytes:
         if end > 0 and re.search(
             rb"(?:\n\S[^\n]*\)(?: const)? *|\)\s*\n)$", b"\n" + source[max(brace - 200, 0) : brace]
         ):
-            _blank(text, brace + 1, end)
+            blank(text, brace + 1, end)
     return bytes(text)
-
-
-def _blank(text: bytearray, start: int, end: int) -> None:
-    text[start:end] = b"\n".join(b" " * len(line) for line in text[start:end].split(b"\n"))
 
 
 def _line_before(text: bytearray, at: int) -> bytes:
@@ -102,11 +100,11 @@ def _flatten_conditionals(text: bytearray) -> None:
         elif groups:
             marks = [*groups.pop(), directive]
             if re.match(rb"\s*#\s*if\s+0\b", marks[0][0]):
-                _blank(text, marks[0].end(), marks[1].start())
+                blank(text, marks[0].end(), marks[1].start())
             elif len(marks) > 2 and not _stands_alone(text[marks[0].end() : marks[1].start()]):
-                _blank(text, marks[1].start(), directive.start())
+                blank(text, marks[1].start(), directive.start())
             for mark in marks:
-                _blank(text, *mark.span())
+                blank(text, *mark.span())
 
 
 def _stands_alone(branch: bytearray) -> bool:

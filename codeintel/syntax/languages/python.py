@@ -22,13 +22,17 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Gives, Language, Mark, Shape, table
+from codeintel.syntax.language import Folding, Gives, Language, Mark, Shape, table
 from codeintel.syntax.layouts.python import PythonLayout
 from codeintel.syntax.origins import AS_IS, BY_PLACE
 
 _LAZY = re.compile(rb"(?<![\w.])lazy (import|from)(?= [\w.])")
 _CHECKING = re.compile(r"(?!.*\bor\b)(?:.* and )?(?:\w+\.)?TYPE_CHECKING(?: and .*)?")
 _LITERALS = "string concatenated_string integer float set_comprehension dictionary_comprehension dictionary"
+_PARAMETERS = rb"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+_NEXT_LINE = rb"(?:[ \t\r]*+(?:#[^\n]*+)?\n)++(?P=indent)[ \t]++"
+_FUNCTION = rb"\n(?P<indent>[ \t]*+)(?:async )?def \w++(?:\[[^\n(]*+)?%b[^\n:]*+:%b(?P<body>.++(?:%b.++)*+)"
+_DEFINES = rb"(?:^|[\n;:])[ \t]*+(?:(?:async\s+)?def|class|import|from|lazy|global|type(?=\s+\w))\b"
 
 
 class Python(Language):
@@ -64,6 +68,7 @@ class Python(Language):
         | {f"{kind}_comprehension" for kind in ("list", "set", "dictionary")}
     )
     wrappers = frozenset({"decorated_definition"})
+    folding = Folding(re.compile(_FUNCTION % (_PARAMETERS, _NEXT_LINE, _NEXT_LINE)), re.compile(_DEFINES), b"()")
     selves = frozenset({"self", "cls"})
     supers = frozenset({"super"})
     makers = frozenset({"cls"})

@@ -1,0 +1,65 @@
+"""The bodies of functions, left out of a file's tree until a question leads into one.
+
+Most of a file is in bodies that define nothing. They are found by the look of the text, so each is only a guess
+until the tree of what is left shows it to be a body.
+"""
+
+from collections.abc import Iterable
+
+from tree_sitter import Node
+
+from codeintel.syntax.facts import Extent
+from codeintel.syntax.language import Language
+
+_LONGEST = 2**15
+_PAIRS = ((b"{", b"}"), (b"(", b")"), (b"[", b"]"), (b"/*", b"*/"))
+_QUOTES = (b'"""', b"'''", b"`")
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+def blank(text: bytearray, start: int, end: int) -> None:
+    """Keeps every offset and line."""
+    text[start:end] = text[start:end].translate(_SPACES)
+
+
+def likely_bodies(language: Language, text: bytes) -> list[Extent]:
+    if not (folding := language.folding):
+        return []
+    found = ((match.start("body"), match["body"].rstrip()) for match in folding.function.finditer(text))
+    return [(at, at + len(body)) for at, body in found if _is_whole(body) and not folding.defines.search(body)]
+
+
+def folded(language: Language, text: bytes, bodies: Iterable[Extent]) -> bytes:
+    """The text, with empty brackets in place of each body."""
+    assert language.folding
+    result = bytearray(text)
+    for start, end in bodies:
+        blank(result, start, end)
+        result[start], result[end - 1] = language.folding.brackets
+    return bytes(result)
+
+
+def function_of(language: Language, root: Node, body: Extent) -> Extent | None:
+    """The outermost function that has a body; None if it is no such thing."""
+    start, end = body
+    function = unit(language, root, root.descendant_for_byte_range(start, end) or root)
+    own = function.child_by_field_name("body") if function.type in language.scopes else None
+    return function.byte_range if own and own.start_byte == start and own.end_byte >= end else None
+
+
+def unit(language: Language, root: Node, node: Node) -> Node:
+    """The outermost scope round a node, or else its top-level statement."""
+    step = statement = root.child_with_descendant(node) or node
+    while step != node and step.type not in language.scopes:
+        step = step.child_with_descendant(node) or node
+    return statement if step == node else step
+
+
+def _is_whole(body: bytes) -> bool:
+    """False where it seems to end in the middle of a string, a comment or a statement."""
+    return (
+        2 <= len(body) <= _LONGEST
+        and not body.endswith(b"\\")
+        and all(body.count(opening) == body.count(closing) for opening, closing in _PAIRS)
+        and not any(body.count(quote) % 2 for quote in _QUOTES)
+    )
