@@ -4,16 +4,18 @@ Most of a file is in bodies that define nothing. They are found by the look of t
 until the tree of what is left shows it to be a body.
 """
 
+import re
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
 
-from tree_sitter import Node
+from tree_sitter import Node, Range
 
 from codeintel.syntax.facts import Extent
 from codeintel.syntax.language import Language
 
 _LONGEST = 2**15
-_PAIRS = ((b"{", b"}"), (b"(", b")"), (b"[", b"]"), (b"/*", b"*/"))
-_QUOTES = (b'"""', b"'''", b"`")
+_MOST = 2000
+"""The parser looks through all that it is to skip, at each word."""
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -25,8 +27,10 @@ def blank(text: bytearray, start: int, end: int) -> None:
 def likely_bodies(language: Language, text: bytes) -> list[Extent]:
     if not (folding := language.folding):
         return []
-    found = ((match.start("body"), match["body"].rstrip()) for match in folding.function.finditer(text))
-    return [(at, at + len(body)) for at, body in found if _is_whole(body) and not folding.defines.search(body)]
+    found = ((match.start("body"), match["body"].rstrip()) for match in re.finditer(folding.function, text))
+    defines = [re.compile(pattern).search for pattern in folding.defines]
+    whole = ((at, body) for at, body in found if _is_whole(body, folding.pairs))
+    return [(at, at + len(body)) for at, body in whole if not any(search(body) for search in defines)][:_MOST]
 
 
 def folded(language: Language, text: bytes, bodies: Iterable[Extent]) -> bytes:
@@ -37,6 +41,14 @@ def folded(language: Language, text: bytes, bodies: Iterable[Extent]) -> bytes:
         blank(result, start, end)
         result[start], result[end - 1] = language.folding.brackets
     return bytes(result)
+
+
+def outside(text: bytes, bodies: Iterable[Extent]) -> list[Range]:
+    """All of a text but what is between the bodies' brackets, since even blanks take the parser time."""
+    edges = [0, *(edge for start, end in bodies for edge in (start + 1, end - 1)), len(text)]
+    rows = accumulate((text.count(b"\n", *between) for between in pairwise(edges)), initial=0)
+    points = [(row, edge - text.rfind(b"\n", 0, edge) - 1) for row, edge in zip(rows, edges, strict=True)]
+    return [Range(points[at], points[at + 1], edges[at], edges[at + 1]) for at in range(0, len(edges), 2)]
 
 
 def function_of(language: Language, root: Node, body: Extent) -> Extent | None:
@@ -55,11 +67,7 @@ def unit(language: Language, root: Node, node: Node) -> Node:
     return statement if step == node else step
 
 
-def _is_whole(body: bytes) -> bool:
+def _is_whole(body: bytes, pairs: Iterable[tuple[bytes, bytes]]) -> bool:
     """False where it seems to end in the middle of a string, a comment or a statement."""
-    return (
-        2 <= len(body) <= _LONGEST
-        and not body.endswith(b"\\")
-        and all(body.count(opening) == body.count(closing) for opening, closing in _PAIRS)
-        and not any(body.count(quote) % 2 for quote in _QUOTES)
-    )
+    is_closed = (body.count(a) % 2 == 0 if a == b else body.count(a) == body.count(b) for a, b in pairs)
+    return 2 < len(body) <= _LONGEST and not body.endswith(b"\\") and all(is_closed)

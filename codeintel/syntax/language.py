@@ -33,7 +33,7 @@ Where two patterns capture one name, the earlier decides its kind.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from importlib import import_module
@@ -71,10 +71,12 @@ class Gives(Enum):
 class Folding(NamedTuple):
     """How to tell the bodies that an outline can do without."""
 
-    function: re.Pattern[bytes]
-    """Its group `body` is that of a function which is in no other."""
-    defines: re.Pattern[bytes]
-    """Is in every body that the outline would take something from. Locals do not count."""
+    function: bytes
+    """A regex whose group `body` is that of a function which is in no other."""
+    defines: Sequence[bytes]
+    """Regexes, one of which is in every body that adds to the outline. Each starts with a literal, to be quick."""
+    pairs: Sequence[tuple[bytes, bytes]]
+    """What a body must close as often as it opens."""
     brackets: bytes = b"{}"
     """What makes a valid body, with only blanks between."""
 

@@ -69,7 +69,7 @@ def _without_bodies(language: Language, text: bytes, deadline: float) -> Tree | 
     if not (bodies := folds.likely_bodies(language, text)):
         return None
     text = folds.folded(language, text, bodies)
-    root = _parse(language, text, deadline)
+    root = _parse(language, text, deadline, folds.outside(text, bodies))
     # An error may come of a wrong guess; but sound C is full of short ones, where a macro stands.
     if root.has_error and not (language.links and language.repair(text, root) == text):
         return None
@@ -87,8 +87,8 @@ def _whole(language: Language, text: bytes, deadline: float) -> Tree:
     return Tree(root, text, len(text), list(_tangles(root)))
 
 
-def _parse(language: Language, text: bytes, deadline: float) -> Node:
-    parser = Parser(language.parser_language)
+def _parse(language: Language, text: bytes, deadline: float, ranges: Sequence[Range] = ()) -> Node:
+    parser = Parser(language.parser_language, included_ranges=list(ranges))
     parsing = True
 
     def read(offset: int, _: object) -> bytes:

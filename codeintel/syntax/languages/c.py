@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterable
 from typing import ClassVar
 
@@ -26,6 +25,8 @@ from codeintel.syntax.layouts.c import CLayout
 
 _DECLARATORS = "pointer_declarator function_declarator array_declarator init_declarator"
 _DECLARATIONS = ("declaration", "parameter_declaration", "field_declaration", "type_definition", "type_descriptor")
+_OPENS = rb"[^;=(){}]{0,200}+(?:\{|\(\()"
+"""What follows `struct` where it is defined, perhaps with an attribute."""
 
 
 class C(Language):
@@ -53,8 +54,9 @@ class C(Language):
     unparsed = frozenset({"preproc_arg"})
     member_access = frozenset({"field_expression"})
     folding: ClassVar[Folding | None] = Folding(
-        re.compile(rb"\)\s*+(?P<body>\{[ \t\r]*+\n(?:(?:[ \t\r#/].*+|\w+:.*+)?\n)*+\}?)"),
-        re.compile(rb"#\s*(?:define|include)|typedef|(?:struct|union|enum)[^;=(){}]{0,200}+(?:\{|\(\()"),
+        rb"\)\s*+(?P<body>\{[ \t\r]*+\n(?:(?:[ \t\r#/].*+|\w+:.*+)?\n)*+\}?)",
+        defines=[rb"#\s*(?:define|include)", b"typedef", *(tag + _OPENS for tag in (b"struct", b"union", b"enum"))],
+        pairs=[(b"{", b"}"), (b"/*", b"*/")],
     )
     protocols = {ITEM: ()}
     links = True

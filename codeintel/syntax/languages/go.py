@@ -73,8 +73,9 @@ class Go(Language):
         | {"expression_case", "type_case", "default_case", "communication_case"}
     )
     folding = Folding(
-        re.compile(rb"\nfunc .*(?P<body>\{\r?\n(?:(?!\}|func ).*+\n)*+\}?)"),
-        re.compile(rb"type\s*[\s(]|interface\s*\{(?!\})"),
+        rb"\nfunc .*(?P<body>\{\r?\n(?:(?!\}|func ).*+\n)*+\}?)",
+        defines=[rb"type[\s(]", rb"interface\s*\{(?!\})"],
+        pairs=[(b"{", b"}"), (b"/*", b"*/"), (b"`", b"`")],
     )
     patterns = {"expression_list": BY_PLACES}
     builtin_types = frozenset({"string", "bool", "byte", "rune", "int", "int32", "int64", "uint", "uint64", "float64"})

@@ -32,7 +32,6 @@ _LITERALS = "string concatenated_string integer float set_comprehension dictiona
 _PARAMETERS = rb"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _NEXT_LINE = rb"(?:[ \t\r]*+(?:#[^\n]*+)?\n)++(?P=indent)[ \t]++"
 _FUNCTION = rb"\n(?P<indent>[ \t]*+)(?:async )?def \w++(?:\[[^\n(]*+)?%b[^\n:]*+:%b(?P<body>.++(?:%b.++)*+)"
-_DEFINES = rb"(?:^|[\n;:])[ \t]*+(?:(?:async\s+)?def|class|import|from|lazy|global|type(?=\s+\w))\b"
 
 
 class Python(Language):
@@ -68,7 +67,12 @@ class Python(Language):
         | {f"{kind}_comprehension" for kind in ("list", "set", "dictionary")}
     )
     wrappers = frozenset({"decorated_definition"})
-    folding = Folding(re.compile(_FUNCTION % (_PARAMETERS, _NEXT_LINE, _NEXT_LINE)), re.compile(_DEFINES), b"()")
+    folding = Folding(
+        _FUNCTION % (_PARAMETERS, _NEXT_LINE, _NEXT_LINE),
+        defines=[rb"def\s", rb"class\s++[^\s(:[]++\s*+[(:[]", rb"import\b", rb"global\s", rb"type\s++[^\s=[]++\s*+[=[]"],
+        pairs=[(b"(", b")"), (b"[", b"]"), (b"{", b"}"), (b'"""', b'"""'), (b"'''", b"'''")],
+        brackets=b"()",
+    )
     selves = frozenset({"self", "cls"})
     supers = frozenset({"super"})
     makers = frozenset({"cls"})
