@@ -146,3 +146,13 @@ def test_i5_in_other_spellings(ask, path, text, type_only):
 )
 def test_an_importer_is_found_however_its_statement_is_broken(ask, text):
     assert importers(ask({"p/a.py": "", "p/b.py": "", "u.py": text, "v.py": "import p.b\na = 1"}), "p/a.py") == ["u.py"]
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [("config.h.in", []), ("win/config.h.cmake", ["win/config.h"]), ("other.h.in", ["win/config.h"])],
+)
+def test_a_generated_header_is_not_taken_for_another_builds_copy(ask, template, expected):
+    code = ask({"a.c": '#include "config.h"', "win/config.h": "", template: ""})
+    assert imports(code, "a.c") == expected
+    assert modules(code.dependency_map("a.c").unresolved) == ([] if expected else ["config.h"])

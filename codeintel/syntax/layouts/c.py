@@ -8,6 +8,8 @@ from codeintel.syntax.facts import ImportedName
 from codeintel.syntax.layout import Layout, Located, Outside, Project, closest, folders_above, join, kept, only_best
 from codeintel.syntax.layouts.database import database_for
 
+_TEMPLATES = (".in", ".cmake", ".cmake.in", ".meson")
+
 
 class CLayout(Layout):
     has_rules = True
@@ -57,6 +59,8 @@ def _guess(header: str, quoted: bool, path: str, project: Project) -> Located:
     # <time.h> is the system's, whatever a folder of ours may call its own header.
     others = project.ending(header) if quoted or "/" in header else project.ending(f"include/{header}")
     near = closest([other for other in others if other != path], path)
+    if near and _is_generated(header, near, path, project):
+        return Outside.UNRESOLVED
     if len(near) < 2:
         return near or Outside.EXTERNAL
     # A folder that has more of the file's headers is likelier to be searched.
@@ -66,6 +70,14 @@ def _guess(header: str, quoted: bool, path: str, project: Project) -> Located:
         return sum(project.has(rival.removesuffix(header) + other) for other in included), not is_aside(rival)
 
     return only_best(near, merit)
+
+
+def _is_generated(header: str, copies: list[str], path: str, project: Project) -> bool:
+    """Whether a template for the header is as near as its copies, which are then those of some other build."""
+    name = posixpath.basename(header)
+    templates = {each: each.removesuffix(ending) for ending in _TEMPLATES for each in project.ending(name + ending)}
+    made = [templates[each] for each in closest([*copies, *templates], path) if each in templates]
+    return bool(made) and not any(each in copies for each in made)
 
 
 def _first(folders: Iterable[str], header: str, path: str, project: Project) -> list[str]:
