@@ -179,8 +179,6 @@ class Language:
     structural: ClassVar[bool] = False
     """A type implements an interface without saying so."""
 
-    extending: ClassVar[str | None] = None
-    """A regex whose matches hold each name that a file extends or renames, so that other files need no parsing."""
     defining: ClassVar[str]
     """A ripgrep regex that every line defining NAME matches. Tighter is faster, but it must not miss."""
 
@@ -206,6 +204,10 @@ class Language:
         """The text to parse: blanked where the grammar would trip, with every offset kept."""
         return source
 
+    def disguise(self, source: bytes) -> bytes:
+        """The text with other letters in the names that the grammar takes for keywords. Nodes keep their true text."""
+        return source
+
     def has_overrun(self, function: tree_sitter.Node, source: bytes) -> bool:
         """Whether an error in a function made it swallow what follows."""
         return False
@@ -229,6 +231,10 @@ class Language:
     def package_words(self, chain: Chain) -> int:
         """How many words at the start of a chain could be the package of a class that is named in full."""
         return 0
+
+    def extended(self, text: str) -> set[str] | None:
+        """Each name that a file extends or renames, among other words, so that most files need no parsing."""
+        return None
 
     def may_be_built_in(self, name: str) -> bool:
         """Whether a name that is neither defined nor imported can be the language's own."""

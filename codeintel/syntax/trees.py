@@ -66,15 +66,16 @@ def matches(query: Query, node: Node) -> list[tuple[int, Captures]]:
 
 
 def _without_bodies(language: Language, text: bytes, deadline: float) -> Tree | None:
-    if not (bodies := folds.likely_bodies(language, text)):
-        return None
+    bodies = folds.likely_bodies(language, text)
+    size = len(text) - sum(end - start for start, end in bodies)
+    if size >= 0.9 * len(text):
+        return None  # A wrong guess would cost more than a right one saves.
     text = folds.folded(language, text, bodies)
     root = _parse(language, text, deadline, folds.outside(text, bodies))
     # An error may come of a wrong guess; but sound C is full of short ones, where a macro stands.
     if root.has_error and not (language.links and language.repair(text, root) == text):
         return None
     functions = [function for body in bodies if (function := folds.function_of(language, root, body))]
-    size = len(text) - sum(end - start for start, end in bodies)
     return Tree(root, text, size, list(_tangles(root)), functions) if len(functions) == len(bodies) else None
 
 
@@ -89,16 +90,17 @@ def _whole(language: Language, text: bytes, deadline: float) -> Tree:
 
 def _parse(language: Language, text: bytes, deadline: float, ranges: Sequence[Range] = ()) -> Node:
     parser = Parser(language.parser_language, included_ranges=list(ranges))
-    parsing = True
+    disguised, parsing = language.disguise(text), True
 
     def read(offset: int, _: object) -> bytes:
         if not parsing:
             return text[offset : offset + 256]  # For Node.text.
         # Ending the text early stops the parser.
-        return text[offset : offset + 16384] if time.thread_time() < deadline else b""
+        return disguised[offset : offset + 16384] if time.thread_time() < deadline else b""
 
     # With a callback, the parser holds the GIL between pieces.
-    root = (parser.parse(text) if len(text) <= language.untimed else parser.parse(read)).root_node
+    is_plain = len(text) <= language.untimed and disguised == text
+    root = (parser.parse(text) if is_plain else parser.parse(read)).root_node
     parsing = False
     if time.thread_time() > deadline:
         raise Unsupported(f"it takes over {SECONDS:.0f} seconds")

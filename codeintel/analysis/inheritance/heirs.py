@@ -49,14 +49,12 @@ async def suspected(workspace: Workspace, types: Sequence[Defined], narrowing: N
 
 
 def _may_matter(workspace: Workspace, names: set[str], source: Source) -> bool:
-    rules = rules_for(source.file.path)
-    if rules and rules.extending:
-        # Most files come up again at each level.
-        if (key := (source, "extending")) not in workspace.known:
-            workspace.known[key] = set(re.findall(r"\w+", " ".join(re.findall(rules.extending, source.document.text))))
-        if names.isdisjoint(workspace.known[key]):
-            return False
-    return source.try_parse() is not None
+    # Most files come up again at each level.
+    if (key := (source, "extended")) not in workspace.known:
+        rules = rules_for(source.file.path)
+        workspace.known[key] = rules and rules.extended(source.document.text)
+    extended = workspace.known[key]
+    return (extended is None or not names.isdisjoint(extended)) and source.try_parse() is not None
 
 
 def _other_names(workspace: Workspace, names: set[str], source: Source) -> tuple[set[str], set[str]]:

@@ -26,7 +26,7 @@ from codeintel.syntax.language import Folding, Gives, Language, Mark, Shape, tab
 from codeintel.syntax.layouts.python import PythonLayout
 from codeintel.syntax.origins import AS_IS, BY_PLACE
 
-_LAZY = re.compile(rb"(?<![\w.])lazy (import|from)(?= [\w.])")
+_LAZY = re.compile(rb"lazy (?<![\w.]lazy )(import|from)(?= [\w.])")
 _CHECKING = re.compile(r"(?!.*\bor\b)(?:.* and )?(?:\w+\.)?TYPE_CHECKING(?: and .*)?")
 _LITERALS = "string concatenated_string integer float set_comprehension dictionary_comprehension dictionary"
 _PARAMETERS = rb"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
@@ -69,7 +69,13 @@ class Python(Language):
     wrappers = frozenset({"decorated_definition"})
     folding = Folding(
         _FUNCTION % (_PARAMETERS, _NEXT_LINE, _NEXT_LINE),
-        defines=[rb"def\s", rb"class\s++[^\s(:[]++\s*+[(:[]", rb"import\b", rb"global\s", rb"type\s++[^\s=[]++\s*+[=[]"],
+        defines=[
+            rb"def\s",
+            rb"class\s++[^\s(:[]++\s*+[(:[]",
+            rb"import\b",
+            rb"global\s",
+            rb"type\s++[^\s=[]++\s*+[=[]",
+        ],
         pairs=[(b"(", b")"), (b"[", b"]"), (b"{", b"}"), (b'"""', b'"""'), (b"'''", b"'''")],
         brackets=b"()",
     )
@@ -95,7 +101,6 @@ class Python(Language):
     passes_on = table({Role.VALUE: "copy deepcopy iter reversed sorted type", Role.TYPE: "cast"})
     protocols = {EACH: ("__iter__", CALL, EACH), ITEM: ("__getitem__", CALL), CALL: ("__call__",), "__class__": ()}
     hoists = is_dynamic = True
-    extending = r"\bclass\s+\w+\s*[(\[](?:#.*|[^#])*?(?:\)\s*:|\Z)|\b\w+(?=[\s\\]+as\b)|=\s*[\w.]++(?![(,)])"
     defining = r"(?:def|class|type)[ \t]+NAME|(?:^|[:;=])[ \t]*NAME[ \t]*[:=]|^[\w \t,(]*NAME[\w \t,*)]*(?:=|,[ \t]*$)"
 
     def shape_of(self, node: Node) -> Shape | None:
@@ -108,7 +113,7 @@ class Python(Language):
 
     def prepare(self, source: bytes) -> bytes:
         """The grammar is older than lazy imports."""
-        return _LAZY.sub(rb"\1     ", source) if b"lazy " in source else source
+        return _LAZY.sub(rb"\1     ", source)
 
     def imported(self, found: ImportedName, statement: Node) -> Iterable[ImportedName]:
         if (type_only := _for_checkers(statement)) or " " in found.module:
@@ -119,6 +124,13 @@ class Python(Language):
         package = found.module.partition(".")[0]
         bound = attrs.evolve(found, module=package, alias=package)
         return [bound] if package == found.module else [found, attrs.evolve(bound, implied=True)]
+
+    def extended(self, text: str) -> set[str]:
+        # Each regex starts with a literal, which is many times quicker. So `a as b` is sought backwards.
+        renamed = (word[::-1] for word in re.findall(r"sa(?<!\wsa)[\s\\]++(\w+)", text[::-1]))
+        headings = re.findall(r"class\s+\w+\s*[(\[](?:#.*|[^#])*?(?:\)\s*:|\Z)", text)
+        aliased = re.findall(r"=\s*+[\w.]++(?![(,)])", text)
+        return {*renamed, *re.findall(r"\w+", " ".join(headings + aliased))}
 
     def may_be_built_in(self, name: str) -> bool:
         return hasattr(builtins, name)
