@@ -1,5 +1,6 @@
 """The uses that lead to some definitions, and those that lead out of one."""
 
+import operator
 import posixpath
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ from codeintel.analysis.renames import local_names, renames
 from codeintel.analysis.resolution.dispatch import may_be_subtype
 from codeintel.analysis.resolution.meanings import Found, Given, Instance, Meaning, Nothing
 from codeintel.analysis.resolution.resolver import Resolver
-from codeintel.analysis.resolution.verdicts import Link, Targets, as_meant, made_by
+from codeintel.analysis.resolution.verdicts import Link, Targets, as_meant, implied_by, made_by
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import MOST_FILES, Wanted, Workspace, for_all
 from codeintel.model.code import FUNCTIONS, File, Kind
@@ -138,7 +139,9 @@ async def links_from(workspace: Workspace, callers: Sequence[tuple[Source, Defin
             return Targets(wanted).links(resolver, source, use, meaning)
 
         uses = [use for use in source.parsed.uses_in(caller) if use.owner is caller and _may_be_function(source, use)]
-        return [found for links in for_all(link, uses) for found in links]
+        # Both are asked at once, so that what they lack comes in one round.
+        parts = [*(partial(link, use) for use in uses), partial(implied_by, resolver, source, caller)]
+        return [found for links in for_all(operator.call, parts) for found in links]
 
     jobs = [(source, caller, Resolver(workspace)) for source, caller in callers]
     return [link for links in await workspace.settle(job, jobs) for link in links]

@@ -135,6 +135,12 @@ class Defined:
         return d.kind is Kind.METHOD and not has_body and not parsed.text(d.heading).startswith(f"{d.name}?")
 
     @property
+    def is_static(self) -> bool:
+        """Whether that word stands before its name."""
+        d = self.definition
+        return "static" in self.source.parsed.text((d.code[0], d.at)).split()
+
+    @property
     def is_macro(self) -> bool:
         """Whether it is a #define."""
         d, parsed = self.definition, self.source.parsed

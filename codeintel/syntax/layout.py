@@ -102,6 +102,10 @@ class Layout:
         """Whether two files see each other's top-level names with no import."""
         return False
 
+    def can_name(self, path: str, other: str) -> bool:
+        """False if no import could give a file the names of another."""
+        return True
+
     def import_words(self, path: str, project: Project) -> set[str]:
         """Words, one of which an import of this file spells, unless it comes from `inner_folder`."""
         return {stem(path)}

@@ -118,8 +118,8 @@ class Parsed:
 
     def type_parameters(self, definition: Definition) -> list[str]:
         """The names of a definition's own, in order."""
-        ending = self._type_parameters.get(definition.code[1], ())
-        own = min((p.scope[0] for p in ending if p.scope[0] >= definition.code[0]), default=None)
+        ending = self._type_parameters.get(definition.extent[1], ())
+        own = min((p.scope[0] for p in ending if p.scope[0] >= definition.extent[0]), default=None)
         return [parameter.name for parameter in ending if parameter.scope[0] == own]
 
     def around(self, offset: int) -> list[Definition]:

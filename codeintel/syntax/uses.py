@@ -1,8 +1,10 @@
 """Uses of names in a tree, with the locals that they start from."""
 
 import re
+from itertools import accumulate
 from typing import NamedTuple
 
+import attrs
 from tree_sitter import Node
 
 from codeintel.syntax import origins, trees
@@ -12,6 +14,8 @@ from codeintel.syntax.language import Language
 from codeintel.syntax.locals import Locals
 
 _HEADING = re.compile(r"(?!return|else)\w[\w *]*")
+_CLOSURE = re.compile(r"(?:[(\[{,=]|\bmove)\s*\|(?P<parameters>[^|]*)(?:\||$)")
+_LONGEST_CLOSURE = 1000
 _AROUND_VALUES = ("cast_expression", "parenthesized_expression", "conditional_expression", "ternary_expression")
 
 
@@ -121,9 +125,22 @@ class UseReader:
         words = [word or OTHER for word in re.split(r"\.|::|->", qualifier)[:-1]]
         found = Expression((*words, self._source[start:end].decode()), start)
         found = found if re.match(r"[a-z]\w*::", qualifier) else self._bound(found, node)
+        if self._language.shares_macros and self._is_closures_own(found.chain[0], node, end):
+            found = attrs.evolve(found, binding=Binding((start, end), (Origin(),)))
         on_object = qualifier.endswith((".", "->"))
         called = re.match(rb"\s*(?:(?:::<[^()]*>)?\(|![(\[{])", self._source[end : end + 80])
         return Reading(found, Role.CALL if called else Role.FIELD if on_object else Role.VALUE, on_object)
+
+    def _is_closures_own(self, name: str, token: Node, end: int) -> bool:
+        """Whether a name among a Rust macro's tokens is a parameter of a closure that is written round it."""
+        before = self._source[max(token.start_byte - _LONGEST_CLOSURE, 0) : end].decode(errors="ignore")
+        for closure in _CLOSURE.finditer(before):
+            if name in re.findall(r"\w+", re.sub(r":[^,]*", "", closure["parameters"])):
+                body = before[closure.end() :]
+                depths = accumulate((char in "([{") - (char in ")]}") for char in body)
+                if not any(d < 0 or (d == 0 and char in ",;") for d, char in zip(depths, body, strict=True)):
+                    return True
+        return False
 
     def _starts_path(self, node: Node) -> bool:
         """Whether the first name of the expression round a node is a module's, as in `config::load`."""

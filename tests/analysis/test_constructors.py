@@ -74,3 +74,19 @@ def test_cpp_initialiser_lists(ask):
     assert callers(code, "k.h:4") == set()
     assert callees(code, "L.L") == {"n.K", "n.K.K"}
     assert callers(code, "L.size") == {"L.L reference"}
+
+
+def test_callees_have_the_constructors_that_java_implies(ask):
+    code = ask(
+        {
+            "Base.java": "class Base { Base() {} Base(int size) {} }",
+            "Pool.java": "class Pool extends Base {\n Pool() {}\n Pool(int size) { super(size); }\n}",
+            "Level.java": "enum Level {\n LOW(1);\n Level(int rank) {}\n}",
+        }
+    )
+
+    def called(name):
+        return [edge.callee.signature for edge in code.call_graph(name, direction="callees").edges]
+
+    assert (called("Pool.java:2"), called("Pool.java:3")) == (["Base()"], ["Base(int size)"])
+    assert called("Level.java:1") == ["Level(int rank)"]

@@ -130,3 +130,36 @@ def test_a_header_with_only_structs_may_be_cpp(ask):
         }
     )
     assert callers(code, "go") == {"user"}
+
+
+def test_a_call_goes_through_a_types_own_arrow(ask):
+    code = ask(
+        {
+            "a.cpp": """
+        struct Pane { void draw() {} };
+        struct Other { void draw() {} };
+        struct Handle { Pane* operator->() const; };
+        struct Loop { Loop operator->() const; };
+        template <class T> struct Ref { T* operator->() { return p; } T* p; };
+        void plain(Handle h) { h->draw(); }
+        void generic(Ref<Pane> r) { r->draw(); }
+        void endless(Loop l) { l->draw(); }
+    """
+        }
+    )
+    assert callers(code, "Pane.draw") == {"plain", "generic", "endless name_only"}
+    assert callers(code, "Other.draw") == {"endless name_only"}
+
+
+def test_an_init_capture_is_a_local(ask):
+    code = ask(
+        {
+            "a.cpp": """
+        struct Pane { void draw() {} };
+        Pane make();
+        void run() {}
+        void user() { auto f = [run = make()]() { run.draw(); }; }
+    """
+        }
+    )
+    assert (callers(code, "Pane.draw"), callers(code, "run")) == ({"user"}, set())

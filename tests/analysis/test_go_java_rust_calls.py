@@ -133,3 +133,18 @@ def test_rust_paths_impls_and_traits(ask):
     assert callers(code, "Pool::grow") == {"Pool.close"}
     assert callers(code, "Pool::close") == {"any possible"}
     assert callees(code, "case") == {"Pool.new", "Pool.size"}
+
+
+def test_go_code_reaches_a_tests_type_only_by_a_call_through_an_interface(ask):
+    code = ask(
+        {
+            "a.go": """
+        package a
+        import "net/http"
+        func Calls(w http.ResponseWriter) { w.Header() }
+        func Reads(r *http.Request) { print(r.Header) }
+    """,
+            "a_test.go": "package a\ntype fake struct{}\nfunc (f fake) Header() {}\n",
+        }
+    )
+    assert callers(code, "fake.Header") == {"Calls name_only"}

@@ -109,3 +109,41 @@ def test_a_packages_own_build_leads_to_its_source(ask):
         }
     )
     assert callers(code, "Pool.constructor") == {"built", "lost name_only"}
+
+
+@pytest.mark.parametrize("path", ["a.js", "a.ts"])
+def test_a_static_member_and_its_namesake_stay_apart(ask, path):
+    code = ask(
+        {
+            path: """
+        class Pool {
+            static open() {}
+            open() {}
+            static reopen() { this.open() }
+            refill() { this.open() }
+        }
+        class Deep extends Pool { static open() {} }
+        function ofClass() { Pool.open() }
+        function ofObject() { new Pool().open() }
+    """
+        }
+    )
+    assert callers(code, f"{path}:2") == {"Pool.reopen", "ofClass"}
+    assert callers(code, f"{path}:3") == {"Pool.refill", "ofObject"}
+    assert callers(code, "Deep.open") == {"Pool.reopen possible"}
+
+
+@pytest.mark.parametrize("path", ["a.js", "a.ts"])
+def test_using_is_a_name_wherever_it_declares_nothing(ask, path):
+    code = ask(
+        {
+            path: """
+        export function using(x) { return x }
+        function plain() { using(1) }
+        function hidden(using) { using() }
+        function both() { using held = using(3) }
+    """
+        }
+    )
+    assert callers(code, "using") == {"plain", "both"}
+    assert code.outline(path).complete

@@ -63,3 +63,17 @@ def test_where_a_type_shows(ask, user):
 def test_bounds(ask, heading):
     code = ask({"src/lib.rs": f"trait Go {{ fn go(&self); }}\nfn user{heading} {{ t.go() }}"})
     assert callers(code, "go") == {"user"}
+
+
+def test_a_closures_parameter_in_a_macro_hides_a_function(ask):
+    code = ask(
+        {
+            "lib.rs": """
+        fn run() {}
+        fn inside() { assert!(all(|a, run: F| { a(); run() })); }
+        fn after() { assert!(all(|run| run.ok()), run()); }
+        fn beside() { assert!(all(|a| a | run())); }
+    """
+        }
+    )
+    assert callers(code, "run") == {"after", "beside"}

@@ -14,7 +14,7 @@ from codeintel.analysis.resolution.meanings import (
     Want,
     Written,
 )
-from codeintel.analysis.source import Source
+from codeintel.analysis.source import Defined, Source
 from codeintel.syntax.facts import (
     ALL,
     ANY,
@@ -87,7 +87,9 @@ class Expressions:
             elif step[0] == "[" or step in language.protocols:
                 meaning = resolver.values.along(source, meaning, (step,))
             else:
-                meaning, name = resolver.member(meaning, step, wanted(index)), step
+                is_of_class = index == 1 and _is_class(source, expression)
+                how = attrs.evolve(wanted(index), is_static=True) if is_of_class else wanted(index)
+                meaning, name = resolver.member(meaning, step, how), step
         return meaning
 
     def _marked(
@@ -127,6 +129,15 @@ class Expressions:
         if want == AS_TYPE and name == "Self" and given.receiver:
             return given.receiver
         return resolver.scopes.look_up(source, expression, want)
+
+
+def _is_class(source: Source, expression: Expression) -> bool:
+    """Whether it starts with the `this` or the `super` of a static member, which in JavaScript is a class."""
+    language = source.parsed.language
+    if not (language.has_globals and expression.chain[0] in language.makers):
+        return False
+    member = next((d for d in source.parsed.around(expression.at) if d.is_member), None)
+    return member is not None and Defined(source, member).is_static
 
 
 def type_parameter(source: Source, expression: Expression, role: Role | None) -> TypeParameter | None:

@@ -43,6 +43,10 @@ def is_open_to(source: Source, use: Use, meaning: Meaning, target: Defined) -> b
     d = target.definition
     if d.is_private and source is not target.source and not source.parsed.language.links:
         return False
+    # What cannot be named can still be called through an interface, as a test's stand-in is.
+    is_method_call = use.role is Role.CALL and d.kind is Kind.METHOD
+    if not is_method_call and not source.parsed.language.layout.can_name(source.file.path, target.source.file.path):
+        return False
     if isinstance(meaning, Found) and (meaning.is_open or not all(map(_is_closed, meaning.through))):
         return d.is_member
     if meaning is Nothing.LOCAL or isinstance(meaning, Found):

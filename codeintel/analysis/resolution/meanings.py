@@ -170,6 +170,8 @@ class Want:
 
     role: Role | None = None
     arguments: int | None = None
+    is_static: bool = False
+    """It is sought in a class, and not in one of its objects."""
 
 
 def pick(candidates: Sequence[Defined], want: Want, reason: str) -> Found | None:

@@ -72,6 +72,20 @@ class Members:
         bases = () if instance.source.parsed.language.inherits else self.lineage(instance)
         return next((base for base in bases if isinstance(base, Instance | Foreign) and base.name == name), None)
 
+    def pointed_to(self, instance: Instance, name: str, want: Want) -> Found | None:
+        """In C++, the member of whatever a type's own `operator->` gives."""
+        resolver, source = self.resolver, instance.source
+        named = source.named("operator->") if source.parsed.language.links else ()
+        arrow = next((d for d in named if d.definition.container == instance.qualname), None)
+        if arrow is None:
+            return None
+
+        def work() -> Found | None:
+            found = resolver.member(resolver.functions.returned(arrow, self.given(instance), None), name, want)
+            return found if isinstance(found, Found) and found.targets else None
+
+        return resolver.once((instance, "->", name, want), work, None)
+
     def of_record(self, record: Record, name: str, want: Want) -> Meaning:
         entries = record.source.parsed.entries(record.extent, name)
         defined = [Defined(record.source, entry) for entry in entries if isinstance(entry, Definition)]
@@ -158,6 +172,8 @@ class Members:
         found = [d for d in source.named(name) if d.definition.container == instance.qualname]
         if instance.scope >= 0:
             found = [d for d in found if self.owner(d).scope == instance.scope]
+        if language.has_globals:
+            found = [d for d in found if d.is_static == want.is_static] or found
         if want.role is Role.CALL and (language.calls_skip_variables or language.implicit_modules):
             found = [d for d in found if d.definition.kind not in VARIABLES or _is_callable(d.definition)]
         settled = any(not d.definition.is_declaration for d in found) and not language.overloads

@@ -174,10 +174,12 @@ class Resolver:
             case Found() if (types := holder.instances()) and name in ("this", "super"):  # `Outer.this`
                 return attrs.evolve(types[0], inherited_only=name == "super" and not types[0].is_interface)
             case Found() if types := holder.instances(exact=True):
-                return one_of(self.member(instance, name, want) for instance in types)
+                return one_of(self.member(instance, name, attrs.evolve(want, is_static=True)) for instance in types)
             case Instance():
                 found = self.members.find(holder, name, want)
-                return found if found.targets else self.members.embedded(holder, name) or found
+                if found.targets:
+                    return found
+                return self.members.embedded(holder, name) or self.members.pointed_to(holder, name, want) or found
             case Foreign():
                 return library.member(self, holder, name, want)
             case Module():

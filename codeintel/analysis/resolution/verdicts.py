@@ -1,7 +1,7 @@
 """Which of some definitions a use can reach, and how surely."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
 import attrs
@@ -9,7 +9,7 @@ import attrs
 from codeintel.analysis.resolution.dispatch import Dispatch
 from codeintel.analysis.resolution.guesses import argument_count, doubt, fits, is_open_to
 from codeintel.analysis.resolution.hints import hint
-from codeintel.analysis.resolution.implied import implied_calls
+from codeintel.analysis.resolution.implied import implied_calls, implied_type
 from codeintel.analysis.resolution.macros import is_called_by_macro
 from codeintel.analysis.resolution.meanings import Found, Given, Instance, Meaning, Nothing
 from codeintel.analysis.resolution.members import overrides
@@ -17,7 +17,7 @@ from codeintel.analysis.resolution.resolver import Resolver
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import for_all
 from codeintel.model.code import FUNCTIONS, TYPES, Certainty, Kind
-from codeintel.syntax.facts import Role, Use
+from codeintel.syntax.facts import Definition, Role, Use
 
 MOST_GUESSES = 25
 """A use that could be of more definitions than this says nothing about any of them."""
@@ -91,7 +91,8 @@ class Targets:
 
     def implied(self, resolver: Resolver, source: Source) -> list[Link]:
         """The calls of constructors in a file that do not name them."""
-        calls = implied_calls(resolver, source, self._constructors) if self._constructors else ()
+        every = source.parsed.definitions if self._constructors else ()
+        calls = implied_calls(resolver, source, [d for d in every if implied_type(d) in self._constructors])
         verdicts = ((use, v) for use, made in calls for v in self._constructed(resolver, source, use, made))
         return [Link(source, use, *verdict) for use, verdict in verdicts if fits(source, use, verdict[0])]
 
@@ -119,9 +120,8 @@ class Targets:
         if found.through and not is_final and any(other not in found.targets for other in namesakes):
             reached = (self._dispatch.targets(resolver, source, use, each, namesakes) for each in found.through)
             others = dict(other for each in reached for other in each)
-            is_any = not (source.parsed.language.overloads and found.targets)
             for target, reason in others.items():
-                if target not in found.targets and (is_any or any(overrides(target, t) for t in found.targets)):
+                if target not in found.targets and _may_replace(source, target, found.targets):
                     yield target, Certainty.POSSIBLE, reason
 
     def _constructed(self, resolver: Resolver, source: Source, use: Use, made: Instance) -> Iterator[Verdict]:
@@ -134,6 +134,15 @@ class Targets:
                 yield target, Certainty.POSSIBLE, f"through {made.name}, which {owner.name} extends"
 
 
+def implied_by(resolver: Resolver, source: Source, caller: Definition | None) -> list[Link]:
+    """The calls of constructors that one definition makes without naming them."""
+    holder = caller.parent if caller and Defined(source, caller).constructs else caller
+    calls = implied_calls(resolver, source, [holder] if holder else [])
+    made = (instance for use, instance in calls if use.owner is caller)
+    constructors = [t for each in made for found in resolver.members.constructors(each, None) for t in found.targets]
+    return [link for link in Targets(constructors).implied(resolver, source) if link.use.owner is caller]
+
+
 def as_meant(resolver: Resolver, source: Source, use: Use, meaning: Meaning) -> Use:
     """A use, as a call if only its meaning shows that it is one."""
     if not isinstance(meaning, Found) or use.role is Role.CALL:
@@ -142,6 +151,14 @@ def as_meant(resolver: Resolver, source: Source, use: Use, meaning: Meaning) -> 
     if source.parsed.language.links and meaning.are(FUNCTIONS):
         is_call = is_call or is_called_by_macro(resolver, source, use.expression.at)
     return attrs.evolve(use, role=Role.CALL) if is_call else use
+
+
+def _may_replace(source: Source, member: Defined, named: Sequence[Defined]) -> bool:
+    """Whether a subtype's member may run in place of those that a use names."""
+    language = source.parsed.language
+    if language.has_globals and named:
+        return member.is_static == named[0].is_static
+    return not (language.overloads and named) or any(overrides(member, other) for other in named)
 
 
 def _as_run(use: Use, target: Defined) -> Use:

@@ -41,6 +41,8 @@
 (for_range_loop type: (_) @type declarator: (_) @local right: (_) @each)
 (type_parameter_declaration (type_identifier) @local)
 (structured_binding_declarator (identifier) @local)
+(lambda_capture_initializer left: (_) @local right: (_) @value)
+(lambda_capture_initializer right: (_) @outer) @binder
 (condition_clause (declaration declarator: (_) @local value: (_) @value))
 (qualified_identifier !scope name: (identifier) @global)
 ; In `L() : K(1)`, K is a base or a field.

@@ -42,6 +42,7 @@ _TOO_NEW = re.compile(
     rb"|(?<=\w)<(?:[^`<>]|<[^`<>]{0,200}>){1,500}+>(?=`)"  # A tagged template's type arguments.
     rb"|(?<=import )defer(?= \*)"
 )
+_USING_AS_NAME = re.compile(rb"using(?![ \t]+(?!(?:as|from|in|instanceof|of|satisfies)\b)[\w$\x80-\xff])")
 _FOR_TYPES = re.compile(r"(?:import|export)\s*(?:type\b\s*(?!from\b)[\w$*{]|/\*t\*/|\{(?:\s*type [^,}]++,?)++\s*\})")
 _PREDEFINED = table({ANY: "any unknown object", NONE: "void never"})
 _LOOKUPS = ("subscript_expression", "lookup_type")
@@ -139,6 +140,9 @@ class JavaScript(Language):
         if kind == "lookup_type":
             return (0, NEW, 1) if any(map(_is_key, node.named_children[-1].children)) else (0, NEW, EACH)
         return self.shapes.get(kind)
+
+    def disguise(self, source: bytes) -> bytes:
+        return _USING_AS_NAME.sub(b"usinG", source)
 
     def may_be_built_in(self, name: str) -> bool:
         return name not in ("window", "globalThis", "global")  # Anything can be put in these.

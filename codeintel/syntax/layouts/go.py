@@ -21,6 +21,9 @@ class GoLayout(Layout):
         sees_tests = path.endswith("_test.go") or not other.endswith("_test.go")
         return posixpath.dirname(path) == posixpath.dirname(other) and sees_tests
 
+    def can_name(self, path: str, other: str) -> bool:
+        return not other.endswith("_test.go") or self.shares_names(path, other)
+
     def import_words(self, path: str, project: Project) -> set[str]:
         folder = posixpath.dirname(path)
         names = {name for m in _manifests(project).values() for name, root in m.modules.items() if root == folder}
