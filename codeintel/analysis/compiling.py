@@ -6,13 +6,11 @@ from codeintel.model.errors import Error, NotFound, QueryError, some
 from codeintel.model.results import Results
 from codeintel.query.scope import Scope
 from codeintel.syntax.layouts.database import NAME, database_for, tracked_database
-from codeintel.transport.tasks import both
 
 
 async def compile_info(workspace: Workspace, scope: Scope) -> Results[CompileInfo]:
     """One value for each entry that the database has for the scope's file."""
-    likely = [(workspace.backend.name, scope.repo)] if scope.repo and not workspace.is_of_several else []
-    file, _ = await both(workspace.backend.locate(scope), workspace.index(likely))
+    file = await workspace.locate_with_listing(scope)
     await workspace.index([file.home])
     project = workspace.project(file.home)
     if not file.path or project.under(file.path):

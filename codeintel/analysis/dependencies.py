@@ -43,8 +43,7 @@ async def dependency_map(
 
 
 async def _map(workspace: Workspace, scope: Scope, direction: str, depth: int, narrowing: Narrowing) -> DependencyMap:
-    likely = [(workspace.backend.name, scope.repo)] if scope.repo and not workspace.is_of_several else []
-    start, _ = await both(workspace.backend.locate(scope), workspace.index(likely))
+    start = await workspace.locate_with_listing(scope)
     await both(workspace.index([start.home]), workspace.load([start] if is_code(start.path) else []))
     project = workspace.project(start.home)
     mapper = _Mapper(workspace, project.root, narrowing)

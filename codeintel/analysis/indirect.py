@@ -12,7 +12,7 @@ from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.resolution.macros import is_conditional
 from codeintel.analysis.resolution.meanings import Found, merged
 from codeintel.analysis.resolution.resolver import Resolver
-from codeintel.analysis.resolution.verdicts import Link
+from codeintel.analysis.resolution.verdicts import Link, weakest
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import MOST_FILES, Workspace
 from codeintel.model.code import FUNCTIONS, VARIABLES, Certainty, Kind
@@ -47,10 +47,10 @@ class _Proxy:
             is_fixed = len(self.defined.source.named(d.name)) == 1 or not is_conditional(self.defined)
         else:
             is_fixed = bool(d.value) and not d.is_member
-        doubts = [outer.certainty, inner.certainty, Certainty.RESOLVED if is_fixed else Certainty.POSSIBLE]
+        certainty = weakest(outer.certainty, inner.certainty, Certainty.RESOLVED if is_fixed else Certainty.POSSIBLE)
         use = attrs.evolve(outer.use, role=Role.CALL) if inner.use.role is Role.CALL else outer.use
         reason = f"through the macro {d.name}" if is_macro else f"through {d.qualname}, which is set to it"
-        return Link(outer.source, use, inner.target, max(doubts, key=lambda certainty: certainty.doubt), reason)
+        return Link(outer.source, use, inner.target, certainty, reason)
 
 
 async def callers_of(

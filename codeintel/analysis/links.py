@@ -2,13 +2,13 @@
 
 import operator
 import posixpath
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from codeintel.analysis.matching import NameMatcher, note_other_languages
+from codeintel.analysis.matching import NameMatcher, may_be_of, note_other_languages
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.renames import local_names, renames
+from codeintel.analysis.renames import Renamed, follow_renames, local_names, renames
 from codeintel.analysis.resolution.dispatch import may_be_subtype
 from codeintel.analysis.resolution.meanings import Found, Given, Instance, Meaning, Nothing
 from codeintel.analysis.resolution.resolver import Resolver
@@ -17,15 +17,10 @@ from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import MOST_FILES, Wanted, Workspace, for_all
 from codeintel.model.code import FUNCTIONS, File, Kind
 from codeintel.model.errors import some
-from codeintel.model.results import Gap, GapKind
 from codeintel.query.languages import is_code
 from codeintel.syntax.facts import DEFAULT, Definition, Role, Use
-from codeintel.syntax.languages import rules_for
 from codeintel.syntax.layout import shared_depth, stem
-from codeintel.transport.tasks import both
 
-_RENAMES = 8
-"""How many times in a row we follow a name that is exported under another, or a constructor to a subclass."""
 _FRONTS = ("__init__", "index", "lib", "mod")
 
 
@@ -37,10 +32,14 @@ class _Search:
         self._indexed = Targets(targets)
         self._constructs = any(target.constructs for target in targets)
         self._judged: dict[Source, tuple[Resolver, dict[Use, list[Link]]]] = {}
+        self._done: dict[Source, tuple[set[str], list[Link]]] = {}
 
     def links_in(self, names: set[str], source: Source) -> list[Link]:
-        if not self._narrowing.keeps(source.file):
-            return []
+        if source not in self._done or self._done[source][0] != names:
+            self._done[source] = names, self._links_in(names, source) if self._narrowing.keeps(source.file) else []
+        return self._done[source][1]
+
+    def _links_in(self, names: set[str], source: Source) -> list[Link]:
         uses, indexed = _uses(source, names), self._indexed
         if matcher := NameMatcher.of(self._workspace, source):
             return matcher.links_to(self._targets, uses)
@@ -60,10 +59,9 @@ class _Search:
                 waiting.remove(likeness)
 
         for_all(judge, [use for use in uses if use not in judged])
-        implied = (
-            indexed.implied(resolver, source) if self._constructs and source.holds(names) and source.try_parse() else []
-        )
-        return [link for use in uses for link in judged.get(use, ())] + implied
+        found = [link for use in uses for link in judged.get(use, ())]
+        may_imply = self._constructs and source.holds(names) and source.try_parse()
+        return found + indexed.implied(resolver, source) if may_imply else found
 
 
 async def links_to(
@@ -79,10 +77,10 @@ async def links_to(
     constructors = [target for target in targets if target.constructs]
     inherited = [c for c in constructors if c.definition.name in c.source.parsed.language.constructors]
     importable = any(t.definition.kind is not Kind.METHOD or t.constructs for t in targets)
-
     search = _Search(workspace, targets, narrowing)
+    sources: dict[Source, None] = {}
 
-    def read(names: set[str], source: Source) -> tuple[set[str], set[str]]:
+    def read(names: set[str], source: Source) -> Renamed:
         if not (source.holds(names) and source.try_parse()):
             return set(), set()
         # What can be judged now spares parsing the file again, once its tree is dropped.
@@ -90,29 +88,22 @@ async def links_to(
             search.links_in(names, source)
         return renames(workspace, source, names, importable, inherited)
 
-    words: set[str] = set()
-    sources: dict[Source, None] = {}
-    fresh = {word for target in targets for word in _clues(workspace, target)}
-    for _ in range(_RENAMES):
-        words |= fresh
-        files = [mention.file for mention in await workspace.mentions(fresh)]
+    async def read_users(names: set[str], words: set[str]) -> list[Renamed]:
+        files = [mention.file for mention in await workspace.mentions(words)]
         note_other_languages(workspace, families, files)
-        files = [file for file in files if _may_use(file, families)]
+        files = [file for file in files if may_be_of(file, families)]
         files += [t.source.file for t in targets if t.is_confined or not is_code(t.source.file.path)]
         # A file that passes a name on is needed even where its own uses are not.
-        wants_all = inherited or all(map(workspace.is_rare, fresh))
+        wants_all = inherited or all(map(workspace.is_rare, words))
         files = [file for file in files if narrowing.keeps(file) or wants_all or stem(file.path) in _FRONTS]
         files.sort(key=lambda file: -_closeness(file, targets[0].source.file))
-        files = workspace.within_bound(files, f"mention {some(sorted(fresh))}", most_files, remedy)
-        loaded, _ = await both(workspace.load(files), workspace.index({file.home for file in files}))
-        sources |= dict.fromkeys(loaded)
-        others = await workspace.settle(partial(read, names), loaded, "Parsing")
-        names = names | {alias for aliases, _ in others for alias in aliases}
-        if not (fresh := {word for _, found in others for word in found} - words):
-            break
-    else:
-        message = f"Uses of {some(sorted(fresh))} were not sought: it is {_RENAMES} renames or subclasses away."
-        workspace.notes.append(Gap(GapKind.LIMIT, workspace.backend.name, message))
+        files = workspace.within_bound(files, f"mention {some(sorted(words))}", most_files, remedy)
+        loaded = await workspace.load_with_listings(files)
+        sources.update(dict.fromkeys(loaded))
+        return await workspace.settle(partial(read, names), loaded, "Parsing")
+
+    clues = {word for target in targets for word in _clues(workspace, target)}
+    names = await follow_renames(workspace, names, clues, read_users, "Uses")
     # A base's `cls()` may make a subclass that its file never names.
     for ancestors in await workspace.settle(partial(_ancestors, workspace), inherited):
         sources |= dict.fromkeys(ancestors)
@@ -180,11 +171,6 @@ def _clues(workspace: Workspace, target: Defined) -> set[str]:
     if target.is_confined and not workspace.is_rare(target.definition.name):
         return {posixpath.basename(target.source.file.path)}  # Only a file that includes this one could.
     return _spellings(target)
-
-
-def _may_use(file: File, families: Collection[str]) -> bool:
-    rules = rules_for(file.path)
-    return rules is None or rules.family in families
 
 
 def _closeness(file: File, to: File) -> int:

@@ -25,6 +25,12 @@ def kin(families: Collection[str]) -> set[str]:
     return {*families, *(() if _JVM.isdisjoint(families) else _JVM)}
 
 
+def may_be_of(file: File, families: Collection[str]) -> bool:
+    """True also if it has no grammar, so that it becomes a gap."""
+    rules = rules_for(file.path)
+    return rules is None or rules.family in families
+
+
 def note_other_languages(workspace: Workspace, families: Collection[str], mentions: Iterable[File]) -> None:
     """The JVM's languages call each other directly, but we match a name only within one."""
     others = kin(families).difference(families)

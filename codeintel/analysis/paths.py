@@ -14,7 +14,7 @@ from codeintel.analysis.calls import WIDEST, Caller
 from codeintel.analysis.indirect import callees_of, callers_of
 from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.resolution.verdicts import Link
+from codeintel.analysis.resolution.verdicts import Link, weakest
 from codeintel.analysis.source import Defined
 from codeintel.analysis.workspace import Workspace
 from codeintel.model.code import TYPES, Certainty
@@ -177,7 +177,7 @@ def _best(levels: Sequence[Level], starts: Sequence[Caller], most: int) -> tuple
                 counts[callee] += before[caller]
         reached = {callee: sorted(paths, key=_rank)[:most] for callee, paths in longer.items()}
     best = sorted((path for paths in reached.values() for path in paths), key=_rank)[:most]
-    found = [CallPath(path, max(map(_as_call, path), key=lambda certainty: certainty.doubt)) for path in best]
+    found = [CallPath(path, weakest(*map(_as_call, path))) for path in best]
     return found, sum(counts.values())
 
 

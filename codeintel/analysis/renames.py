@@ -1,19 +1,47 @@
 """The other names under which files pass a definition on: by imports, exports and subclasses."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from codeintel.analysis.resolution.resolver import Resolver
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace
 from codeintel.model.code import Kind
+from codeintel.model.errors import some
+from codeintel.model.results import Gap, GapKind
 from codeintel.syntax.facts import DEFAULT, WHOLE_FILE, ImportedName
 from codeintel.syntax.layout import Outside
+
+MOST_RENAMES = 8
+"""How many times in a row we follow a name that is exported under another, or a constructor to a subclass."""
+
+Renamed = tuple[set[str], set[str]]
+"""New names, and the words by which to find their users."""
+
+
+async def follow_renames(
+    workspace: Workspace,
+    names: set[str],
+    words: set[str],
+    read: Callable[[set[str], set[str]], Awaitable[Sequence[Renamed]]],
+    sought: str,
+) -> set[str]:
+    """Call `read` with the names so far and the words not yet searched for, until it finds no more. Gives all names."""
+    searched: set[str] = set()
+    for _ in range(MOST_RENAMES):
+        searched |= words
+        found = await read(names, words)
+        names = names.union(*(aliases for aliases, _ in found))
+        if not (words := {word for _, more in found for word in more} - searched):
+            return names
+    message = f"{sought} of {some(sorted(words))} were not sought: it is {MOST_RENAMES} renames or subclasses away."
+    workspace.notes.append(Gap(GapKind.LIMIT, workspace.backend.name, message))
+    return names
 
 
 def renames(
     workspace: Workspace, source: Source, names: set[str], importable: bool, inherited: Sequence[Defined]
-) -> tuple[set[str], set[str]]:
-    """The new names under which a file passes some names on, and the words by which to find their users."""
+) -> Renamed:
+    """Those under which a file passes some names on."""
     parsed = source.parsed
     renamed = [i for i in parsed.imports if i.name in names and i.alias not in (i.name, "*", "_")]
     aliases = {

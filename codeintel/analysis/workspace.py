@@ -149,6 +149,17 @@ class Workspace:
                 self._sources.setdefault(file, document if isinstance(document, Error) else Source(document))
         return [source for file in files if isinstance(source := self._sources[file], Source)]
 
+    async def load_with_listings(self, files: Collection[File]) -> list[Source]:
+        """The same, and in the same round what following their imports will need."""
+        loaded, _ = await both(self.load(files), self.index({file.home for file in files}))
+        return loaded
+
+    async def locate_with_listing(self, scope: Scope) -> File:
+        """Where a path is. If the scope says whose listing will be needed, that is fetched meanwhile."""
+        likely = [(self.backend.name, scope.repo)] if scope.repo and not self.is_of_several else []
+        file, _ = await both(self.backend.locate(scope), self.index(likely))
+        return file
+
     async def locate(self, path: str) -> File:
         return await self.backend.locate(attrs.evolve(self.scope, path=path))
 

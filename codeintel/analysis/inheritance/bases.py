@@ -39,10 +39,6 @@ class Loose:
     """False if it was not followed, and so may yet be the project's."""
 
 
-def weakest(*certainties: Certainty) -> Certainty:
-    return max(certainties, key=lambda certainty: certainty.doubt)
-
-
 def types_of(instance: Instance) -> list[Defined]:
     found = instance.definitions
     return [d for d in found if not d.definition.is_declaration] or found

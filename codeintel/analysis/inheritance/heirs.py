@@ -3,47 +3,38 @@
 import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
-from codeintel.analysis.matching import kin
+from codeintel.analysis.matching import kin, may_be_of
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.renames import local_names, renames
+from codeintel.analysis.renames import Renamed, follow_renames, local_names, renames
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace
 from codeintel.model.code import TYPES, VARIABLES, Kind
 from codeintel.model.errors import some
-from codeintel.model.results import Gap, GapKind
 from codeintel.syntax.languages import rules_for
-from codeintel.transport.tasks import both, compute
+from codeintel.transport.tasks import compute
 
-MOST_RENAMES = 8
 _PLAIN_NAME = re.compile(r"(?:[\w$]+(?:\.|::))*([\w$]+)\s*(?:<.*>|\[.*\])?", re.DOTALL)
 
 
 async def suspected(workspace: Workspace, types: Sequence[Defined], narrowing: Narrowing) -> list[Defined]:
     """One search for all the types, and another only if one is given a new name."""
     families = kin({each.source.family for each in types})
-    names = {each.definition.name for each in types}
-    words: set[str] = set()
     sources: dict[Source, None] = {}
-    fresh = set(names)
-    for _ in range(MOST_RENAMES):
-        words |= fresh
-        files = [mention.file for mention in await workspace.mentions(fresh)]
-        files = [file for file in files if not (rules := rules_for(file.path)) or rules.family in families]
+
+    async def read_users(names: set[str], words: set[str]) -> list[Renamed]:
+        files = [mention.file for mention in await workspace.mentions(words)]
+        files = [file for file in files if may_be_of(file, families)]
         # A file that passes a name on is needed even where its own types are not, so it is only last in line.
         files.sort(key=lambda file: not narrowing.keeps(file))
-        files = workspace.within_bound(files, f"mention {some(sorted(fresh))}")
-        loaded, _ = await both(workspace.load(files), workspace.index({file.home for file in files}))
-        matter = await compute(partial(_may_matter, workspace, names), loaded, "Parsing")
-        loaded = [source for source, matters in zip(loaded, matter, strict=True) if matters]
-        sources |= dict.fromkeys(loaded)
-        others = await workspace.settle(partial(_other_names, workspace, names), loaded)
-        names = names | {alias for aliases, _ in others for alias in aliases}
-        if not (fresh := {word for _, found in others for word in found} - words):
-            break
-    else:
-        message = f"Subtypes of {some(sorted(fresh))} were not sought: it is {MOST_RENAMES} renames away."
-        workspace.notes.append(Gap(GapKind.LIMIT, workspace.backend.name, message))
+        loaded = await workspace.load_with_listings(workspace.within_bound(files, f"mention {some(sorted(words))}"))
+        loaded = list(compress(loaded, await compute(partial(_may_matter, workspace, names), loaded, "Parsing")))
+        sources.update(dict.fromkeys(loaded))
+        return await workspace.settle(partial(_other_names, workspace, names), loaded)
+
+    own = {each.definition.name for each in types}
+    names = await follow_renames(workspace, own, own, read_users, "Subtypes")
     found = await compute(partial(_extending, names), [s for s in sources if narrowing.keeps(s.file)], "Resolving")
     return [heir for heirs in found for heir in heirs]
 
@@ -57,8 +48,8 @@ def _may_matter(workspace: Workspace, names: set[str], source: Source) -> bool:
     return (extended is None or not names.isdisjoint(extended)) and source.try_parse() is not None
 
 
-def _other_names(workspace: Workspace, names: set[str], source: Source) -> tuple[set[str], set[str]]:
-    """Those that imports and aliases give, and the words by which to find their users."""
+def _other_names(workspace: Workspace, names: set[str], source: Source) -> Renamed:
+    """Those that imports and aliases give."""
     parsed, local = source.parsed, local_names(source, names)
     aliases = set()
     for d in parsed.definitions:

@@ -9,6 +9,7 @@ from codeintel.analysis.positions import bodies
 from codeintel.analysis.resolution.meanings import Instance, Want
 from codeintel.analysis.resolution.members import overrides
 from codeintel.analysis.resolution.resolver import Resolver
+from codeintel.analysis.resolution.verdicts import weakest
 from codeintel.analysis.source import Defined, Source
 from codeintel.model.code import TYPES, Certainty, Kind
 from codeintel.syntax.facts import Role
@@ -45,7 +46,7 @@ def inherited(resolver: Resolver, tie: Tie, root: Defined) -> list[Tie]:
     found = resolver.members.find(Instance.of(heir), d.name, Want(Role.CALL, d.arity))
     ancestors = resolver.members.lineage(resolver.members.owner(root))
     return [
-        Tie(member, root, bases.weakest(tie.certainty, verdict[0]), f"in {heir.definition.qualname}, which inherits it")
+        Tie(member, root, weakest(tie.certainty, verdict[0]), f"in {heir.definition.qualname}, which inherits it")
         for member in found.targets
         if (verdict := _fits(member, root))
         and resolver.members.owner(member) not in ancestors
@@ -66,12 +67,12 @@ def _nearest(
             if tie.parent in seen:
                 continue
             seen.add(tie.parent)
-            certainty = bases.weakest(so_far, tie.certainty)
+            certainty = weakest(so_far, tie.certainty)
             why = doubt if certainty is so_far else tie.reason
             declared = _declared(tie.parent.source, tie.parent.definition.qualname, member.definition.name)
             fitting = [(d, fit) for d in declared if _can_override(d) and (fit := _fits(member, d))]
             fitting = [(d, fit) for d, fit in fitting if fit[0] is Certainty.RESOLVED] or fitting
-            found += [(d, bases.weakest(certainty, fit[0]), why or fit[1]) for d, fit in fitting]
+            found += [(d, weakest(certainty, fit[0]), why or fit[1]) for d, fit in fitting]
             if not fitting and not bases.has_impls(member):
                 waiting.append((tie.parent, certainty, why))
     return found

@@ -35,6 +35,7 @@ from codeintel.syntax.facts import (
     LIST,
     MAP,
     OF,
+    Extent,
     Origin,
     Role,
     Routine,
@@ -154,14 +155,11 @@ class Functions:
         return Nothing.UNKNOWN
 
     def _of_found(self, source: Source, called: Found, passed: Passed) -> Meaning:
-        resolver = self.resolver
+        resolver, language = self.resolver, source.parsed.language
         if types := called.instances(exact=True):
-            is_conversion = not source.parsed.language.has_methods or source.parsed.language.structural
-            return (
-                resolver.values.of_type(source, called, "")
-                if is_conversion and not source.parsed.language.hoists
-                else one_of(types)
-            )
+            # In C and Go, to call a type is to convert to it.
+            is_conversion = not language.has_methods or (language.structural and not language.hoists)
+            return resolver.values.of_type(source, called, "") if is_conversion else one_of(types)
         if called.are(FUNCTIONS) and not called.targets[0].definition.is_getter:
             chosen = resolver.overloads.choose(called, passed, for_result=True)
             assert isinstance(chosen, Found)
@@ -224,13 +222,12 @@ def _inferred(source: Source, routine: Routine, passed: Sequence[Written]) -> It
         if not parameter.type:
             continue
         stated = source.parsed.expression(parameter.type, is_type=True)
-        places: list[tuple[tuple[int, int] | None, tuple[Step, ...]]] = [(parameter.type, ())]
+        places: list[tuple[Extent | None, tuple[Step, ...]]] = [(parameter.type, ())]
         if stated.chain[0] == FUNCTION:
             places = [(source.parsed.routine(stated.operands[0][0]).result, (CALL,))]
-        elif (OF in stated.chain or stated.chain[0] == LIST) and len(
-            listed := stated.operands.get(max(stated.operands, default=0), ())
-        ) == 1:
-            places = [(listed[0], (EACH,))]
+        elif OF in stated.chain or stated.chain[0] == LIST:
+            listed = stated.operands.get(max(stated.operands, default=0), ())
+            places = [(listed[0], (EACH,))] if len(listed) == 1 else places
         for extent, steps in places:
             if extent and len(chain := source.parsed.expression(extent, is_type=True).chain) == 1:
                 yield chain[0], attrs.evolve(argument, origin=attrs.evolve(argument.origin, steps=steps))

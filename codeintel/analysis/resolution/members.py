@@ -109,7 +109,7 @@ class Members:
 
     def lineage(self, instance: Instance) -> list[Ancestor]:
         """A type's ancestors, each before its own bases, and without their type arguments."""
-        return [base.type if isinstance(base, Instance) else base for base in self._lineage(instance.type)]
+        return list(map(_bare, self._lineage(instance.type)))
 
     def ancestry(self, instance: Instance) -> Iterator[Ancestor]:
         """Itself and its ancestors. Lazy, so that bases are fetched only if the type itself lacks a name."""
@@ -118,7 +118,7 @@ class Members:
         yield from self._lineage(attrs.evolve(instance.type, arguments=instance.arguments))
 
     def bases(self, source: Source, definition: Definition) -> list[Ancestor]:
-        return [base.type if isinstance(base, Instance) else base for base in self._bases(source, definition, Given())]
+        return list(map(_bare, self._bases(source, definition, Given())))
 
     def foreign_base(self, instance: Instance) -> Foreign | None:
         """The container that a type extends, or is made of."""
@@ -129,18 +129,11 @@ class Members:
 
     def given(self, ancestor: Instance, receiver: Instance | None = None) -> Given:
         """What the code in a type has been given."""
-        parsed = ancestor.source.parsed
-        names = (
-            next(filter(None, (parsed.type_parameters(p.definition) for p in ancestor.parts)), [])
-            if ancestor.arguments
-            else []
-        )
-        own = (
-            receiver and attrs.evolve(receiver, inherited_only=False, exact=False)
-            if receiver and receiver.inherited_only
-            else receiver
-        )
-        return Given(tuple(zip(names, ancestor.arguments, strict=False)), own)
+        parts = ancestor.parts if ancestor.arguments else []
+        names = next(filter(None, (ancestor.source.parsed.type_parameters(part.definition) for part in parts)), [])
+        if receiver and receiver.inherited_only:  # What `super` calls has the whole object as its `self`.
+            receiver = attrs.evolve(receiver, inherited_only=False, exact=False)
+        return Given(tuple(zip(names, ancestor.arguments, strict=False)), receiver)
 
     def required(self, interface: Instance) -> list[Defined]:
         """The methods that a type leaves to whatever implements it."""
@@ -227,9 +220,8 @@ class Members:
             for base in self._parents(instance):
                 found += [base, *self._lineage(base)] if isinstance(base, Instance) else [base]
             # Keeping the last of each puts a shared base after all that extend it, as Python does.
-            return list({base.type if isinstance(base, Instance) else base: base for base in reversed(found)}.values())[
-                ::-1
-            ]
+            lasts = {_bare(base): base for base in reversed(found)}
+            return list(reversed(lasts.values()))
 
         return self.resolver.once(instance, work, [])
 
@@ -239,8 +231,8 @@ class Members:
         seen: set[Ancestor] = {instance.type}
         for ancestor in found:
             for base in self._parents(ancestor) if isinstance(ancestor, Instance) else ():
-                if (key := base.type if isinstance(base, Instance) else base) not in seen:
-                    seen.add(key)
+                if _bare(base) not in seen:
+                    seen.add(_bare(base))
                     found.append(base)
         return found[1:]
 
@@ -288,6 +280,11 @@ def overrides(method: Defined, other: Defined) -> bool:
     return method.definition.arity == d.arity and all(
         map(matches, method.definition.parameters or (), d.parameters or (), strict=True)
     )
+
+
+def _bare(ancestor: Ancestor) -> Ancestor:
+    """Without its type arguments."""
+    return ancestor.type if isinstance(ancestor, Instance) else ancestor
 
 
 def _have_same_parameters(one: Defined, other: Defined) -> bool:

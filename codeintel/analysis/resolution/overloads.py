@@ -85,9 +85,8 @@ class Overloads:
             if not fit.sure or fit.distance != their_fit.distance:
                 return fit.sure and fit.distance < their_fit.distance
             narrower = self._fit(language, mine, theirs)
-            return (fit.distance == 0 and bool(language.converts) and not their_fit.sure) or bool(
-                narrower and narrower.sure
-            )
+            is_exact = fit.distance == 0 and bool(language.converts) and not their_fit.sure
+            return is_exact or bool(narrower and narrower.sure)
 
         return bool(differing) and all(is_nearer(*place) for place in differing)
 
@@ -96,13 +95,9 @@ class Overloads:
         converts = language.converts or {}
         if len(options := options_of(value)) > 1:
             fits = [self._fit(language, option, kind) for option in options]
-            return (
-                None
-                if not any(fits)
-                else max(filter(None, fits), key=lambda fit: fit.distance)
-                if all(f and f.sure for f in fits)
-                else _Fit(0, sure=False)
-            )
+            if all(fit and fit.sure for fit in fits):
+                return max(filter(None, fits), key=lambda fit: fit.distance)
+            return _Fit(0, sure=False) if any(fits) else None
         is_primitive = isinstance(kind, Foreign) and kind.name.islower() and kind.name in converts
         if not isinstance(kind, Instance | Foreign):
             return _Fit(0, sure=False)
@@ -126,11 +121,9 @@ class Overloads:
         if value.name == kind.name == LIST and value.arguments and kind.arguments:
             inner, wanted = self.resolver.read(value.arguments[0]), self.resolver.read(kind.arguments[0])
             is_bare = any(isinstance(m, Foreign) and m.name in converts and m.name.islower() for m in (inner, wanted))
-            return (
-                None
-                if is_bare and inner != wanted and inner is not Nothing.UNKNOWN
-                else self._fit(language, inner, wanted)
-            )
+            if is_bare and inner != wanted and inner is not Nothing.UNKNOWN:
+                return None  # An array of a primitive converts to no other.
+            return self._fit(language, inner, wanted)
         if value.name == kind.name:
             return _Fit(0)
         return None if kind.is_closed or value.name in (LIST, ANY) else _Fit(1, sure=False)
@@ -158,11 +151,8 @@ class Overloads:
         if len(required) > 1 or all(part.definition.kind is not Kind.INTERFACE for part in kind.parts):
             return None
         if required and isinstance(value, Function):
-            return (
-                _Fit(1, sure=False)
-                if required[0].definition.takes(len(value.source.parsed.routine(value.extent).parameters))
-                else None
-            )
+            count = len(value.source.parsed.routine(value.extent).parameters)
+            return _Fit(1, sure=False) if required[0].definition.takes(count) else None
         return _Fit(1, sure=False)
 
 
@@ -174,5 +164,6 @@ def _erased(kind: Meaning) -> object:
 
 def _result_of(function: Defined) -> object:
     d = function.definition
-    is_own = d.type is None or function.source.parsed.type_parameters(d)
-    return d if is_own or d.type is None else (function.source, function.source.parsed.text(d.type))
+    if d.type is None or function.source.parsed.type_parameters(d):
+        return d
+    return function.source, function.source.parsed.text(d.type)

@@ -36,13 +36,7 @@ from codeintel.analysis.resolution.values import Values
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace, for_all
 from codeintel.model.code import FUNCTIONS, TYPES, VARIABLES
-from codeintel.syntax.facts import (
-    Expression,
-    Extent,
-    Origin,
-    Role,
-    Use,
-)
+from codeintel.syntax.facts import Expression, Extent, Origin, Role, Use
 
 _DEEPEST = 60
 _MOST_STEPS = 2000

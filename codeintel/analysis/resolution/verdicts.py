@@ -22,7 +22,6 @@ from codeintel.syntax.facts import Definition, Role, Use
 MOST_GUESSES = 25
 """A use that could be of more definitions than this says nothing about any of them."""
 
-
 Verdict = tuple[Defined, Certainty, str]
 
 
@@ -37,6 +36,10 @@ class Link:
     reason: str
     is_vague: bool = False
     """It stands for more than MOST_GUESSES links that match by name only."""
+
+
+def weakest(*certainties: Certainty) -> Certainty:
+    return max(certainties, key=lambda certainty: certainty.doubt)
 
 
 class Targets:

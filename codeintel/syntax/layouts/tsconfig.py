@@ -86,10 +86,8 @@ def load(project: Project, config: str) -> Config:
 
 def _extended(parent: str, config: str, project: Project) -> list[str]:
     if parent.startswith("."):
-        if (
-            not (found := _named(join(config, "..", parent.replace("\\", "/")), project))
-            and "node_modules" not in parent
-        ):
+        found = _named(join(config, "..", parent.replace("\\", "/")), project)
+        if not found and "node_modules" not in parent:
             project.complain(f"{config} extends {parent}, which is missing or ignored by git.")
         return found
     name, subpath = npm.split(parent)
