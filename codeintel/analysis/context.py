@@ -27,7 +27,7 @@ BLAME_SECONDS = 3.0
 
 
 async def symbol_context(workspace: Workspace, name: Name, narrowing: Narrowing) -> SymbolContext:
-    async with meanwhile(_blame_early(Workspace(workspace.backend, workspace.scope), name)):
+    async with meanwhile(_blame_early(workspace, name)):
         return await _gather(workspace, name, narrowing)
 
 

@@ -5,9 +5,11 @@ Resolving a name is plain blocking code. When it needs something that is not her
 So a server sees one round trip for each step of depth, however many names are being resolved.
 """
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import partial
+from itertools import batched
 from typing import Any
 
 import attrs
@@ -79,6 +81,8 @@ class Workspace:
         self._sources: dict[File, Source | Error] = {}
         self._indexes: dict[Home, Index] = {}
         self._mentions: dict[str, Sequence[Mention]] = {}
+        self._searching: dict[tuple[str, ...], asyncio.Lock] = defaultdict(asyncio.Lock)
+        """So that tasks which want the same search wait for one."""
         self._definers: dict[str, Sequence[Source]] = {}
         self._definitions: dict[tuple[str, str], list[Defined]] = {}
 
@@ -189,13 +193,15 @@ class Workspace:
     async def mentions(self, names: Collection[str]) -> list[Mention]:
         """The files that hold any of the names, and perhaps some that hold a name asked for with them."""
 
-        async def search(batch: Sequence[str]) -> None:
-            found = await self.backend.mentions(batch, self.scope, partial(_definition_shape, batch))
-            self.notes += found.gaps
-            self._mentions |= dict.fromkeys(batch, found)
+        async def search(batch: tuple[str, ...]) -> None:
+            async with self._searching[batch]:
+                if not self._mentions.keys() >= {*batch}:
+                    found = await self.backend.mentions(batch, self.scope, partial(_definition_shape, batch))
+                    self.notes += found.gaps
+                    self._mentions |= dict.fromkeys(batch, found)
 
         new = sorted({*names} - self._mentions.keys())
-        await each(search, [new[i : i + _NAMES_AT_ONCE] for i in range(0, len(new), _NAMES_AT_ONCE)])
+        await each(search, batched(new, _NAMES_AT_ONCE, strict=False))
         batches = {id(found): found for name in sorted(names) if (found := self._mentions[name])}
         return list(dict.fromkeys(mention for found in batches.values() for mention in found))
 
