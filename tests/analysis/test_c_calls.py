@@ -165,3 +165,31 @@ def test_what_is_defined_outside_its_class_or_namespace(ask):
 def test_a_header_that_is_missing_does_not_stop_a_context(ask):
     code = ask({"a.h": "#define MOST 1", "a.c": '#include "made.h"\n#include "a.h"\nint f(void) { return MOST; }'})
     assert [symbol.name for symbol in code.symbol_context("f").constants] == ["MOST"]
+
+
+def test_a_macro_that_stands_for_fields_leaves_its_struct_whole(ask):
+    code = ask(
+        {
+            "a.h": """
+        struct timer {
+          HANDLE_FIELDS
+          /* The kind. */
+          kind_t kind;
+          TIMER_PRIVATE_FIELDS
+        };
+        union any {
+          TYPE_MAP(XX)
+        };
+        struct wide {
+          SIZE_TYPE
+            size;
+        };
+        enum mode {
+          ONLY_MODE
+        };
+        int start(void);
+    """
+        }
+    )
+    names = [symbol.qualname for symbol in code.outline("a.h", variables=True)]
+    assert names == ["timer", "timer.kind", "any", "wide", "wide.size", "mode", "ONLY_MODE", "start"]

@@ -39,6 +39,12 @@ _MACRO_FUNCTION = re.compile(
     rb"\n[A-Z][A-Z\d_]{3,}\((?:(?P<group>\w+,\s*)\w+|(?P<name>\w+)(?P<rest>,[^(){};]*))\)\s*\{"
 )
 _MACRO_LOOP = re.compile(rb"\n[ \t]++(?!(?:if|for|while|switch)\b)(\w++ ?\((?:[^(){};]++|\([^(){};]*+\))*+\))[ \t]*+\{")
+# Alone on its line, and not the type of a name on the next.
+_LONE_MACRO = re.compile(
+    rb"\n[ \t]*+([A-Z][A-Za-z\d]*+_[A-Z\d_]++(%s)?)[ \t\r]*+(?=\n)(?![ \t\r]*+\n[ \t*]*+\w++ ?[;,=(\[])(?!\s*+[{;])"
+    % _ARGUMENTS
+)
+_OPENS_TYPE = re.compile(rb"(?<!enum )\b(?:struct|union|class)\b[^;{}()=]*\{\Z")
 _RESERVED = re.compile(rb"__[a-z][a-z_]*[a-z]\b(?:%s)?" % _ARGUMENTS)
 _QUALIFIERS = frozenset(b"static extern inline const volatile typedef unsigned".split())
 _TYPES = frozenset(b"void char short int long float double bool".split())
@@ -58,6 +64,9 @@ def prepare(source: bytes, *, has_methods: bool) -> bytes:
     # In C++, this is also how a constructor looks.
     for found in [] if has_methods else list(_MACRO_LOOP.finditer(text)):
         blank(text, *found.span(1))
+    for found in list(_LONE_MACRO.finditer(text)):
+        if _stands_for_fields(text, found):
+            blank(text, *found.span(1))
     for found in list(_RESERVED.finditer(text)):
         if _is_attribute(text, *found.span()):
             blank(text, *found.span())
@@ -120,6 +129,14 @@ def _join_definition(text: bytearray, directive: re.Match[bytes]) -> None:
             if comment.end() < len(directive[0].rstrip()):
                 start, end = (directive.start() + offset for offset in comment.span())
                 text[start:end] = re.sub(rb".\n", rb"\\\n", comment[0].replace(b"/", b"*"))
+
+
+def _stands_for_fields(text: bytearray, macro: re.Match[bytes]) -> bool:
+    """As `PyObject_HEAD` does, with no semicolon. The grammar would lose the struct's end, and all that follows."""
+    before = _NOT_CODE.sub(b"", bytes(text[max(macro.start() - 500, 0) : macro.start()])).rstrip()
+    if before.endswith(b"{"):
+        return bool(_OPENS_TYPE.search(before))
+    return before.endswith(b";") and not macro[2]
 
 
 def _is_attribute(text: bytearray, start: int, end: int) -> bool:
