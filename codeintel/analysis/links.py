@@ -8,7 +8,7 @@ from functools import partial
 
 from codeintel.analysis.matching import NameMatcher, may_be_of, note_other_languages
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.renames import Renamed, follow_renames, local_names, renames
+from codeintel.analysis.renames import Renamed, follow_renames, local_names, may_pass_on, renames
 from codeintel.analysis.resolution.dispatch import may_be_subtype
 from codeintel.analysis.resolution.meanings import Found, Given, Instance, Meaning, Nothing
 from codeintel.analysis.resolution.resolver import Resolver
@@ -81,7 +81,8 @@ async def links_to(
     sources: dict[Source, None] = {}
 
     def read(names: set[str], source: Source) -> Renamed:
-        if not (source.holds(names) and source.try_parse()):
+        matters = narrowing.keeps(source.file) or may_pass_on(workspace, source, names)
+        if not (matters and source.holds(names) and source.try_parse()):
             return set(), set()
         # What can be judged now spares parsing the file again, once its tree is dropped.
         with suppress(Wanted):

@@ -9,6 +9,7 @@ from codeintel.model.code import Kind
 from codeintel.model.errors import some
 from codeintel.model.results import Gap, GapKind
 from codeintel.syntax.facts import DEFAULT, WHOLE_FILE, ImportedName
+from codeintel.syntax.languages import rules_for
 from codeintel.syntax.layout import Outside
 
 MOST_RENAMES = 8
@@ -36,6 +37,16 @@ async def follow_renames(
     message = f"{sought} of {some(sorted(words))} were not sought: it is {MOST_RENAMES} renames or subclasses away."
     workspace.notes.append(Gap(GapKind.LIMIT, workspace.backend.name, message))
     return names
+
+
+def may_pass_on(workspace: Workspace, source: Source, names: set[str]) -> bool:
+    """False if a file's text shows, without parsing, that it neither renames nor extends any of some names."""
+    # Most files come up again at each level.
+    if (key := (source, "extended")) not in workspace.known:
+        rules = rules_for(source.file.path)
+        workspace.known[key] = rules and rules.extended(source.document.text)
+    extended = workspace.known[key]
+    return extended is None or not names.isdisjoint(extended)
 
 
 def renames(

@@ -7,12 +7,11 @@ from itertools import compress
 
 from codeintel.analysis.matching import kin, may_be_of
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.renames import Renamed, follow_renames, local_names, renames
+from codeintel.analysis.renames import Renamed, follow_renames, local_names, may_pass_on, renames
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace
 from codeintel.model.code import TYPES, VARIABLES, Kind
 from codeintel.model.errors import some
-from codeintel.syntax.languages import rules_for
 from codeintel.transport.tasks import compute
 
 _PLAIN_NAME = re.compile(r"(?:[\w$]+(?:\.|::))*([\w$]+)\s*(?:<.*>|\[.*\])?", re.DOTALL)
@@ -29,7 +28,8 @@ async def suspected(workspace: Workspace, types: Sequence[Defined], narrowing: N
         # A file that passes a name on is needed even where its own types are not, so it is only last in line.
         files.sort(key=lambda file: not narrowing.keeps(file))
         loaded = await workspace.load_with_listings(workspace.within_bound(files, f"mention {some(sorted(words))}"))
-        loaded = list(compress(loaded, await compute(partial(_may_matter, workspace, names), loaded, "Parsing")))
+        matter = await compute(lambda s: may_pass_on(workspace, s, names) and s.try_parse(), loaded, "Parsing")
+        loaded = list(compress(loaded, matter))
         sources.update(dict.fromkeys(loaded))
         return await workspace.settle(partial(_other_names, workspace, names), loaded)
 
@@ -37,15 +37,6 @@ async def suspected(workspace: Workspace, types: Sequence[Defined], narrowing: N
     names = await follow_renames(workspace, own, own, read_users, "Subtypes")
     found = await compute(partial(_extending, names), [s for s in sources if narrowing.keeps(s.file)], "Resolving")
     return [heir for heirs in found for heir in heirs]
-
-
-def _may_matter(workspace: Workspace, names: set[str], source: Source) -> bool:
-    # Most files come up again at each level.
-    if (key := (source, "extended")) not in workspace.known:
-        rules = rules_for(source.file.path)
-        workspace.known[key] = rules and rules.extended(source.document.text)
-    extended = workspace.known[key]
-    return (extended is None or not names.isdisjoint(extended)) and source.try_parse() is not None
 
 
 def _other_names(workspace: Workspace, names: set[str], source: Source) -> Renamed:
