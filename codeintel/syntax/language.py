@@ -33,12 +33,12 @@ Where two patterns capture one name, the earlier decides its kind.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import tree_sitter
 
@@ -66,6 +66,19 @@ class Gives(Enum):
     KEYS = auto()
     VALUES = auto()
     PAIRS = auto()
+
+
+class Folding(NamedTuple):
+    """How to tell the bodies that an outline can do without."""
+
+    function: bytes
+    """A regex whose group `body` is that of a function which is in no other."""
+    defines: Sequence[bytes]
+    """Regexes, one of which is in every body that adds to the outline. Each starts with a literal, to be quick."""
+    pairs: Sequence[tuple[bytes, bytes]]
+    """What a body must close as often as it opens."""
+    brackets: bytes = b"{}"
+    """What makes a valid body, with only blanks between."""
 
 
 def table[T](words: Mapping[T, str]) -> dict[str, T]:
@@ -102,6 +115,8 @@ class Language:
     """What may be a name."""
     untimed: ClassVar[int] = 128 * 2**10
     """Up to this many bytes are parsed with no deadline, which is quicker."""
+    folding: ClassVar[Folding | None] = None
+    """With it, a function's body is parsed only when it is asked about."""
 
     selves: ClassVar[frozenset[str]] = frozenset()
     binds_self: ClassVar[frozenset[str]] = frozenset()
@@ -164,8 +179,6 @@ class Language:
     structural: ClassVar[bool] = False
     """A type implements an interface without saying so."""
 
-    extending: ClassVar[str | None] = None
-    """A regex whose matches hold each name that a file extends or renames, so that other files need no parsing."""
     defining: ClassVar[str]
     """A ripgrep regex that every line defining NAME matches. Tighter is faster, but it must not miss."""
 
@@ -191,6 +204,10 @@ class Language:
         """The text to parse: blanked where the grammar would trip, with every offset kept."""
         return source
 
+    def disguise(self, source: bytes) -> bytes:
+        """The text with other letters in the names that the grammar takes for keywords. Nodes keep their true text."""
+        return source
+
     def has_overrun(self, function: tree_sitter.Node, source: bytes) -> bool:
         """Whether an error in a function made it swallow what follows."""
         return False
@@ -214,6 +231,10 @@ class Language:
     def package_words(self, chain: Chain) -> int:
         """How many words at the start of a chain could be the package of a class that is named in full."""
         return 0
+
+    def extended(self, text: str) -> set[str] | None:
+        """Each name that a file extends or renames, among other words, so that most files need no parsing."""
+        return None
 
     def may_be_built_in(self, name: str) -> bool:
         """Whether a name that is neither defined nor imported can be the language's own."""

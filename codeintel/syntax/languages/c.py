@@ -19,12 +19,14 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Gives, Language, Mark, table
+from codeintel.syntax.language import Folding, Gives, Language, Mark, table
 from codeintel.syntax.languages import preprocess
 from codeintel.syntax.layouts.c import CLayout
 
 _DECLARATORS = "pointer_declarator function_declarator array_declarator init_declarator"
 _DECLARATIONS = ("declaration", "parameter_declaration", "field_declaration", "type_definition", "type_descriptor")
+_OPENS = rb"[^;=(){}]{0,200}+(?:\{|\(\()"
+"""What follows `struct` where it is defined, perhaps with an attribute."""
 
 
 class C(Language):
@@ -51,6 +53,11 @@ class C(Language):
     scopes = frozenset({"function_definition", "compound_statement", "for_statement", "preproc_function_def"})
     unparsed = frozenset({"preproc_arg"})
     member_access = frozenset({"field_expression"})
+    folding: ClassVar[Folding | None] = Folding(
+        rb"\)\s*+(?P<body>\{[ \t\r]*+\n(?:(?:[ \t\r#/].*+|\w+:.*+)?\n)*+\}?)",
+        defines=[rb"#\s*(?:define|include)", b"typedef", *(tag + _OPENS for tag in (b"struct", b"union", b"enum"))],
+        pairs=[(b"{", b"}"), (b"/*", b"*/")],
+    )
     protocols = {ITEM: ()}
     links = True
     has_methods = False
@@ -121,6 +128,7 @@ class Cpp(C):
     scopes = C.scopes | {"lambda_expression", "for_range_loop", "catch_clause"}
     scopes |= {"if_statement", "while_statement", "switch_statement"}
     wrappers = frozenset({"template_declaration"})
+    folding = None
     selves = frozenset({"this"})
     transparent = frozenset({"static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"})
     synonyms = table({POINTER: "unique_ptr shared_ptr optional make_unique make_shared", LIST: "vector deque list set"})

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from codeintel.syntax.folds import blank
+
 _DIRECTIVE = re.compile(
     rb"""\n[ \t]*#[ \t]*(if|el|endif|define)(?:[^\n\\/"]++|/\*(?s:.*?)\*/|//[^\n]*|"[^"\n]*"|\\\n|[^\n])*+"""
 )
@@ -37,6 +39,12 @@ _MACRO_FUNCTION = re.compile(
     rb"\n[A-Z][A-Z\d_]{3,}\((?:(?P<group>\w+,\s*)\w+|(?P<name>\w+)(?P<rest>,[^(){};]*))\)\s*\{"
 )
 _MACRO_LOOP = re.compile(rb"\n[ \t]++(?!(?:if|for|while|switch)\b)(\w++ ?\((?:[^(){};]++|\([^(){};]*+\))*+\))[ \t]*+\{")
+# Alone on its line, and not the type of a name on the next.
+_LONE_MACRO = re.compile(
+    rb"\n[ \t]*+([A-Z][A-Za-z\d]*+_[A-Z\d_]++(%s)?)[ \t\r]*+(?=\n)(?![ \t\r]*+\n[ \t*]*+\w++ ?[;,=(\[])(?!\s*+[{;])"
+    % _ARGUMENTS
+)
+_OPENS_TYPE = re.compile(rb"(?<!enum )\b(?:struct|union|class)\b[^;{}()=]*\{\Z")
 _RESERVED = re.compile(rb"__[a-z][a-z_]*[a-z]\b(?:%s)?" % _ARGUMENTS)
 _QUALIFIERS = frozenset(b"static extern inline const volatile typedef unsigned".split())
 _TYPES = frozenset(b"void char short int long float double bool".split())
@@ -50,15 +58,18 @@ def prepare(source: bytes, *, has_methods: bool) -> bytes:
     for pattern in _ATTRIBUTES:
         for found in list(re.finditer(pattern, text)):
             if not re.match(rb"\s*(?:\}? ?else )?(?:if|for|while)\b|\s*#", _line_before(text, found.start() + 1)):
-                _blank(text, *found.span(1))
+                blank(text, *found.span(1))
     for found in list(_MACRO_FUNCTION.finditer(text)):
-        _blank(text, *found.span("rest" if found["name"] else "group"))
+        blank(text, *found.span("rest" if found["name"] else "group"))
     # In C++, this is also how a constructor looks.
     for found in [] if has_methods else list(_MACRO_LOOP.finditer(text)):
-        _blank(text, *found.span(1))
+        blank(text, *found.span(1))
+    for found in list(_LONE_MACRO.finditer(text)):
+        if _stands_for_fields(text, found):
+            blank(text, *found.span(1))
     for found in list(_RESERVED.finditer(text)):
         if _is_attribute(text, *found.span()):
-            _blank(text, *found.span())
+            blank(text, *found.span())
     # To the C grammar, `auto` is no type.
     return bytes(text[1:]) if has_methods else re.sub(rb"auto(?<=\Wauto)(?= +\w+ *=)", b"int ", bytes(text[1:]))
 
@@ -77,12 +88,8 @@ def without_bodies(source: bytes, braces: Iterable[int]) -> bytes:
         if end > 0 and re.search(
             rb"(?:\n\S[^\n]*\)(?: const)? *|\)\s*\n)$", b"\n" + source[max(brace - 200, 0) : brace]
         ):
-            _blank(text, brace + 1, end)
+            blank(text, brace + 1, end)
     return bytes(text)
-
-
-def _blank(text: bytearray, start: int, end: int) -> None:
-    text[start:end] = b"\n".join(b" " * len(line) for line in text[start:end].split(b"\n"))
 
 
 def _line_before(text: bytearray, at: int) -> bytes:
@@ -102,11 +109,11 @@ def _flatten_conditionals(text: bytearray) -> None:
         elif groups:
             marks = [*groups.pop(), directive]
             if re.match(rb"\s*#\s*if\s+0\b", marks[0][0]):
-                _blank(text, marks[0].end(), marks[1].start())
+                blank(text, marks[0].end(), marks[1].start())
             elif len(marks) > 2 and not _stands_alone(text[marks[0].end() : marks[1].start()]):
-                _blank(text, marks[1].start(), directive.start())
+                blank(text, marks[1].start(), directive.start())
             for mark in marks:
-                _blank(text, *mark.span())
+                blank(text, *mark.span())
 
 
 def _stands_alone(branch: bytearray) -> bool:
@@ -122,6 +129,14 @@ def _join_definition(text: bytearray, directive: re.Match[bytes]) -> None:
             if comment.end() < len(directive[0].rstrip()):
                 start, end = (directive.start() + offset for offset in comment.span())
                 text[start:end] = re.sub(rb".\n", rb"\\\n", comment[0].replace(b"/", b"*"))
+
+
+def _stands_for_fields(text: bytearray, macro: re.Match[bytes]) -> bool:
+    """As `PyObject_HEAD` does, with no semicolon. The grammar would lose the struct's end, and all that follows."""
+    before = _NOT_CODE.sub(b"", bytes(text[max(macro.start() - 500, 0) : macro.start()])).rstrip()
+    if before.endswith(b"{"):
+        return bool(_OPENS_TYPE.search(before))
+    return before.endswith(b";") and not macro[2]
 
 
 def _is_attribute(text: bytearray, start: int, end: int) -> bool:
