@@ -37,6 +37,11 @@ class _Version(argparse.Action):
         parser.exit()
 
 
+class _Words(argparse.Action):
+    def __call__(self, _: argparse.ArgumentParser, given: argparse.Namespace, words: Any, *__: Any, **___: Any) -> None:
+        setattr(given, self.dest, " ".join(words))
+
+
 def parse(words: Sequence[str]) -> argparse.Namespace:
     completing = "_ARGCOMPLETE" in os.environ
     parser = _new(argparse.ArgumentParser, prog="codeintel", description=codeintel.__doc__)
@@ -44,7 +49,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     _add_shared(parser, "source")
     parser.set_defaults(source=[], later_source=[], config=None, fallback=False)
     parser.set_defaults(json=False, color="auto", guesses=False, format="tree")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND", required=True)
     for operation in codeintel.operations():
         dashed = operation.name.replace("_", "-")
         name, *aliases = names = list(dict.fromkeys([_COMMANDS.get(operation.name, dashed), dashed]))
@@ -63,7 +68,11 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
     completion.add_argument("shell", choices=SHELLS)
     if completing:
         argcomplete.autocomplete(parser)
-    given = parser.parse_args(words or ["--help"])
+    given, left = parser.parse_known_args(words or ["--help"])
+    if left:
+        quoting = "" if left[0].startswith("-") else "Put quotes round an argument that has spaces. "
+        advice = f"{quoting}For the options, see: codeintel {given.command} --help"
+        parser.error(f"unrecognized arguments: {' '.join(left)}\n{advice}")
     if given.json and given.format != "tree":
         parser.error(f"--json and --format {given.format} cannot go together")
     if "nodes" in given and given.format == "tree":
@@ -97,6 +106,10 @@ def _add_parameters(command: argparse.ArgumentParser, operation: codeintel.Opera
             "default": parameter.default,
             "help": parameter.help + (f" Default: {parameter.default}." if shown else ""),
         }
+        if parameter.name == "question":
+            # Unlike a search's text, it means the same after the shell has split it.
+            command.add_argument(parameter.name, nargs="+", action=_Words, **settings)
+            continue
         if parameter.positional:
             count = "+" if parameter.many else None if parameter.required else "?"
             command.add_argument(parameter.name, nargs=count, **settings)

@@ -64,7 +64,7 @@ def calls(
     if guesses:
         # Where the calls are, and what names they use, are facts; only where they lead is a guess.
         hints = dict.fromkeys(style.path(e.caller) if way is CALLERS else style.text(e.callee.name) for e in guesses)
-        yield f" {len(guesses):,} by name only ({some(hints)}); verbose lists them"
+        yield f" {len(guesses):,} by name only ({some(hints)}); {wording.BY_VERBOSE}"
 
 
 def _how(edge: CallEdge) -> str:

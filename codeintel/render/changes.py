@@ -59,7 +59,7 @@ def changes(found: Changes, style: Style) -> Iterator[str]:
     yield from symbols(found.symbols, style)
 
 
-def impact(found: Impact, style: Style) -> Iterator[str]:
+def impact(found: Impact, style: Style, to_list: str = wording.BY_FLAG) -> Iterator[str]:
     def section(title: str, affected: Sequence[Affected]) -> Iterator[str]:
         shown, guesses = wording.guesses_apart(affected, listed=style.guesses)
         yield f"{title}:{'' if affected else f' none {wording.absent(found)}'}"
@@ -69,7 +69,8 @@ def impact(found: Impact, style: Style) -> Iterator[str]:
             line = each.sites[0].line if each.sites else symbol.line
             yield f"  {name} {style.place(symbol, line)}: {style.text(each.reason)}"
         if guesses:
-            yield f"  {len(guesses):,} by name only ({some(dict.fromkeys(style.path(g.symbol) for g in guesses))})"
+            paths = dict.fromkeys(style.path(guess.symbol) for guess in guesses)
+            yield f"  {len(guesses):,} by name only ({some(paths)}); {to_list}"
 
     if not (found.changed or found.callers or found.tests):
         yield _nothing(found)

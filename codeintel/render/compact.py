@@ -1,10 +1,12 @@
 """Answers in few tokens, for a model: a path is written once, and nothing is padded."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import attrs
 
+from codeintel.model.changes import Impact
 from codeintel.model.code import FUNCTIONS, Count, Entry, Excerpt, File, Hit, Kind, Located, Symbol
 from codeintel.model.errors import counted, some
 from codeintel.model.findings import Finding
@@ -15,6 +17,7 @@ from codeintel.model.reports import SymbolContext
 from codeintel.model.results import Results
 from codeintel.model.text import by_file
 from codeintel.render import adjacency, code, findings, graphs, hierarchy, history, text, wording
+from codeintel.render.changes import impact
 from codeintel.render.style import Style, extent
 from codeintel.render.walking import CALLERS
 
@@ -166,6 +169,7 @@ _ONE: dict[type, text.Renderer] = {
     Hierarchy: hierarchy.by_parent,
     Diff: diff,
     Change: change,
+    Impact: partial(impact, to_list=wording.BY_VERBOSE),
 }
 _MANY: dict[type, text.Renderer] = {
     Hit: hits,

@@ -59,7 +59,7 @@ def describe(edge: CallEdge, way: Way, style: Style) -> str:
 def guessed(guesses: Sequence[CallEdge], way: Way, style: Style) -> Iterator[str]:
     if guesses:
         noun = way.name if len(guesses) > 1 else way.name[:-1]
-        yield style.paint("faint", f"{len(guesses):,} {noun} by name only; ask for guesses to list them")
+        yield style.paint("faint", f"{len(guesses):,} {noun} by name only; {wording.BY_FLAG}")
 
 
 def remark(text: str, style: Style) -> str:

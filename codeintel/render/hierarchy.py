@@ -31,7 +31,7 @@ def tree(found: Hierarchy, style: Style) -> Iterator[str]:
         for edge in shown:
             yield f"{_verb(edge, way)} {heading(way.far(edge))}{remark(wording.doubt(edge), style)}", edge
         if guesses:
-            yield style.paint("faint", f"{len(guesses):,} by name only; ask for guesses to list them"), None
+            yield style.paint("faint", f"{len(guesses):,} by name only; {wording.BY_FLAG}"), None
         if way is SUPERTYPES and node in external:
             yield f"external: {', '.join(external[node])}", None
 
@@ -50,7 +50,7 @@ def by_parent(found: Hierarchy, style: Style) -> Iterator[str]:
         for how, lines in by_kind((entry(edge, way) for edge in shown), style).items():
             yield from (f"{title} {how}:", *(f" {line}" for line in lines))
         if guesses:
-            yield f"{title} has {len(guesses):,} by name only; verbose lists them"
+            yield f"{title} has {len(guesses):,} by name only; {wording.BY_VERBOSE}"
         if not edges and not (way is SUPERTYPES and node in external):
             yield f"{title}: no {way.name} {wording.absent(found)}"
     for node, bases in external.items():

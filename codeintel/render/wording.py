@@ -14,6 +14,8 @@ from codeintel.model.results import Answer, GapKind
 ID = 10
 """How many characters of a commit's id are shown."""
 TOP_LEVEL = "(top level)"
+BY_FLAG, BY_VERBOSE = "--guesses lists them", "verbose lists them"
+"""How to see the guesses that are counted: on the command line, and in compact text."""
 
 
 def is_cut(answer: Answer) -> bool:

@@ -62,7 +62,7 @@ def on_terminal(folder, *words, **env):
         (
             "calls take --depth 2",
             "take  pool.py:4\n  called by run  app.py:6\n    called by main  app.py:11\n"
-            "  used as a value by run  app.py:7\n  1 caller by name only; ask for guesses to list them\n",
+            "  used as a value by run  app.py:7\n  1 caller by name only; --guesses lists them\n",
         ),
         (
             "call-graph main --direction callees --guesses",
@@ -85,6 +85,12 @@ def test_context_has_each_part(folder):
     output = cli(folder, "context", "take")[1]
     assert output.startswith("take (function)  pool.py:4-5\n4:def take():\n")
     assert re.findall(r"(?m)^([A-Z][a-z ]+):$", output) == ["Constants", "Callers", "Tests", "Last change"]
+
+
+def test_a_question_needs_no_quotes(folder):
+    bare = cli(folder, "explore", "who", "takes", "the", "limit", "-n", "1")
+    assert bare == cli(folder, "explore", "who takes the limit", "-n", "1")
+    assert bare[1].startswith("pool.py:4-5 take")
 
 
 def test_a_diff_can_be_applied(folder):
@@ -132,7 +138,8 @@ def test_gaps_and_the_cursor_go_to_standard_error(folder):
         ("read pol.py", 2, "Did you mean pool.py"),
         ("-s absent health", 2, "not a folder"),
         ("search x --limit many", 2, "invalid limit"),
-        ("search x --langauge go", 2, "unrecognized"),
+        ("search x --langauge go", 2, "--langauge go\nFor the options, see: codeintel search --help"),
+        ("search def take", 2, "unrecognized arguments: take\nPut quotes round"),
     ],
 )
 def test_exit_statuses(folder, words, status, complaint):

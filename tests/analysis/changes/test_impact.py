@@ -125,3 +125,5 @@ def test_doubt_is_carried_along_and_a_guess_is_not_followed(repo):
     repo.write({"shapes.py": shapes.format(2)})
     found = {each.symbol.name: each.certainty for each in repo.code.impact().callers}
     assert found == {"total": Certainty.POSSIBLE, "report": Certainty.POSSIBLE, "guess": Certainty.NAME_ONLY}
+    assert "1 by name only (far.py); --guesses lists them" in codeintel.to_text(repo.code.impact())
+    assert "1 by name only (far.py); verbose lists them" in codeintel.fit(repo.code.impact())
