@@ -7,7 +7,7 @@ from codeintel.analysis.calls import WIDEST, note_vague, to_edges
 from codeintel.analysis.changes.comparison import Comparison, compare
 from codeintel.analysis.changes.leftovers import imports_left, uses_left
 from codeintel.analysis.changes.pieces import Difference
-from codeintel.analysis.changes.sources import with_stretches
+from codeintel.analysis.changes.sources import stretch_of
 from codeintel.analysis.indirect import callers_of
 from codeintel.analysis.matching import note_last_level
 from codeintel.analysis.narrowing import Narrowing
@@ -30,7 +30,7 @@ _VERDICTS = {Status.ADDED: "is new", Status.MODIFIED: "changed", Status.RENAMED:
 
 
 async def impact(backend: Backend, scope: Scope, start: str | datetime | None, depth: int) -> Impact:
-    found = await compare(backend, await with_stretches(backend).stretch(scope, start))
+    found = await compare(backend, await stretch_of(backend, scope, start))
     affected = await _Walk(found).run(depth)
     changed, diff = tuple(each.change for each in found.changes), found.diff
     callers = tuple(each for each in affected if not _is_test(each.symbol))
@@ -40,6 +40,10 @@ async def impact(backend: Backend, scope: Scope, start: str | datetime | None, d
 
 def _is_test(symbol: Symbol) -> bool:
     return is_a("tests", symbol.path)
+
+
+def _became(old: Symbol, new: Symbol) -> str:
+    return f"moved to {new.path}" if old.qualname == new.qualname else f"is now {new.qualname} in {new.path}"
 
 
 def _changed_test(symbol: Symbol, status: Status) -> Affected:
@@ -68,7 +72,7 @@ class _Walk:
                 self._reached[new.symbol] = _changed_test(new.symbol, status)
         if old and old.definition and status is not Status.MODIFIED:
             self._gone.append(Defined(old.source, old.definition))
-            self._verdicts[old.symbol] = f"is now {new.symbol.qualname} in {new.symbol.path}" if new else "was deleted"
+            self._verdicts[old.symbol] = _became(old.symbol, new.symbol) if new else "was deleted"
 
     async def run(self, depth: int) -> list[Affected]:
         gone, followed = self._bounded(self._gone), set(self._present)

@@ -10,7 +10,7 @@ import attrs
 
 from codeintel.analysis.changes.comparison import compare
 from codeintel.analysis.changes.pieces import Difference, Key, Reported, differences, with_renames
-from codeintel.analysis.changes.sources import lineages_of, with_stretches
+from codeintel.analysis.changes.sources import lineages_of, stretch_of
 from codeintel.analysis.source import Source
 from codeintel.backends.protocols import Backend, Document, Lineage, Stretch
 from codeintel.model.changes import Changes, SymbolChange
@@ -62,7 +62,7 @@ class _Trails[N, V]:
 
 
 async def what_changed(backend: Backend, scope: Scope, start: str | datetime | None) -> Changes:
-    stretch = await with_stretches(backend).stretch(scope, start)
+    stretch = await stretch_of(backend, scope, start)
     source = lineages_of(backend, stretch.diff.origin)[0]
     found, uncommitted = await both(compare(backend, stretch), _uncommitted(source, stretch, scope))
     files: _Trails[str, _Edit] = _Trails()

@@ -1,7 +1,14 @@
 """Which sources are asked about the past."""
 
-from codeintel.backends.protocols import Backend, Lineage, Stretches, is_mixed, leaves
+from datetime import UTC, datetime
+
+import attrs
+
+from codeintel.backends.protocols import Backend, Lineage, Stretch, Stretches, is_mixed, leaves
 from codeintel.model.errors import Unsupported
+from codeintel.query.scope import Scope
+
+_BEFORE_ALL = datetime.fromtimestamp(0, UTC)
 
 
 def lineages_of(backend: Backend, origin: str) -> list[Lineage]:
@@ -12,10 +19,15 @@ def lineages_of(backend: Backend, origin: str) -> list[Lineage]:
     raise _no_history(origin)
 
 
-def with_stretches(backend: Backend) -> Stretches:
-    if isinstance(backend, Stretches):
-        return backend
-    raise _no_history(backend.name)
+async def stretch_of(backend: Backend, scope: Scope, start: str | datetime | None) -> Stretch:
+    """A revision with no start stands for that one commit, since nothing in it is uncommitted."""
+    if not isinstance(backend, Stretches):
+        raise _no_history(backend.name)
+    if start is None and scope.rev:
+        own = (await backend.show(scope)).diff
+        scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
+        start = own.base or _BEFORE_ALL
+    return await backend.stretch(scope, start)
 
 
 def _no_history(origin: str) -> Unsupported:

@@ -127,3 +127,10 @@ def test_doubt_is_carried_along_and_a_guess_is_not_followed(repo):
     assert found == {"total": Certainty.POSSIBLE, "report": Certainty.POSSIBLE, "guess": Certainty.NAME_ONLY}
     assert "1 by name only (far.py); --guesses lists them" in codeintel.to_text(repo.code.impact())
     assert "1 by name only (far.py); verbose lists them" in codeintel.fit(repo.code.impact())
+
+
+def test_what_kept_its_name_is_said_to_have_moved(repo):
+    size = "def size(text):\n    return len(text.strip())\n"
+    repo.commit("Add", {"old.py": size, "use.py": "import old\ndef run():\n    old.size('')\n"})
+    repo.write({"old.py": "", "new.py": size})
+    assert [each.reason for each in repo.code.impact().callers] == ["calls size, which moved to new.py"]

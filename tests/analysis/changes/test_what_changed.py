@@ -44,6 +44,15 @@ def test_changes_start_at_the_merge_base_and_hold_untracked_files(repo):
     assert told(repo.code.what_changed("notes.txt", base="trunk")) == [("notes.txt", "added")]
 
 
+def test_a_revision_with_no_start_is_that_one_commit(repo):
+    first = repo.commit("Add", {"a.py": functions(one=1, two=2)})
+    edit = repo.commit("Edit two", {"a.py": functions(one=1, two=22)})
+    repo.commit("Edit one", {"a.py": functions(one=11, two=22)})
+    found = repo.code.what_changed(rev=edit)
+    assert (subjects(found), told(found), found.symbols[0].commits) == (["Edit two"], [("two", "modified")], (edit,))
+    assert subjects(repo.code.what_changed(rev=first)) == ["Add"]
+
+
 def test_each_definition_names_its_own_commits(repo):
     repo.commit("Add", {"a.py": functions(one=1, two=2, three=3)})
     first = repo.commit("Edit one", {"a.py": functions(one=11, two=2, three=3)})
