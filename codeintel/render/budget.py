@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import attrs
@@ -31,7 +31,7 @@ _ROOM_FOR_CUT = 250
 
 
 def fit(
-    answer: Answer,
+    answer: Answer | Sequence[object],
     budget: int = 16384,
     *,
     cursor: str | None = None,
@@ -48,6 +48,8 @@ def fit(
     """
     if budget < SMALLEST:
         raise QueryError(f"A budget must be {SMALLEST:,} bytes or more, got {budget:,}.")
+    if not isinstance(answer, Answer):  # Such as a slice of a result.
+        answer = Results.whole(answer)
     page, _, within = (cursor or "").partition(WITHIN_PAGE)
     if page and not (isinstance(answer, Results) and answer.total != len(answer)):
         raise QueryError("That cursor is not of this question: start again without it.")

@@ -276,3 +276,9 @@ def test_a_cursor_of_a_page_is_refused_where_there_are_no_pages(code, method):
     for cursor in ("123.45", code.search("row", limit=1).cursor):
         with pytest.raises(QueryError, match="cursor"):
             fit(getattr(code, method)("core.py"), cursor=cursor)
+
+
+def test_a_slice_of_a_result_is_written_like_a_result(code):
+    hits = code.search("hub()", limit=None)
+    assert fit(hits[:1]) == "1 hit in 1 file\napp/user000.py\n5:hub()"
+    assert len(json.loads(fit(hits[:2], json=True))["items"]) == 2
