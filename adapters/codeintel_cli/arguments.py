@@ -38,8 +38,8 @@ class _Version(argparse.Action):
 
 
 class _Words(argparse.Action):
-    def __call__(self, _: argparse.ArgumentParser, given: argparse.Namespace, words: Any, *__: Any, **___: Any) -> None:
-        setattr(given, self.dest, " ".join(words))
+    def __call__(self, parser: object, namespace: object, values: Any, option_string: object = None) -> None:
+        setattr(namespace, self.dest, " ".join(values))
 
 
 def parse(words: Sequence[str]) -> argparse.Namespace:

@@ -122,4 +122,6 @@ def _scalar(parameter: Parameter, value: object) -> object:
     wanted = _TYPES[parameter.type]
     article = "a list of" if parameter.many else "one"
     shown = json.dumps(value, default=lambda other: type(other).__name__)
+    if isinstance(value, codeintel.Results):
+        shown = "a whole Results. Pick from its items"
     raise QueryError(f"{parameter.name} takes {article} {wanted}{'s' * parameter.many}, not {shown:.100}.")

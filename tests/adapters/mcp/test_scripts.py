@@ -150,6 +150,7 @@ async def test_one_callers_scripts_leave_workers_for_the_others(slow_ripgrep, ru
         ("await code.search('a', langauge='go')", "mean language"),
         ("await code.search('a', True)", "by position"),
         ("await code.search((await code.ls())[0])", "takes one string"),
+        ("await code.read(await code.ls())", "not a whole Results. Pick from its items"),
         ("import re\nawait code.search(re.compile('hit'))", r"text takes plain data, not a Pattern.*\.pattern"),
         ("await code.batch_search(['hit', b'hit'])", "queries takes plain data, not a bytes"),
         ("await code.search(code.read('src/0.py'))", "Await it first"),
