@@ -1,6 +1,8 @@
 """An httpx client for one server: whom it trusts, and through which proxy it goes."""
 
 import ssl
+from contextlib import suppress
+from ipaddress import ip_address, ip_network
 from urllib.request import getproxies, proxy_bypass
 
 import httpx
@@ -24,9 +26,21 @@ def _usual_proxy(scheme: str, host: str, port: int) -> str | None:
     """httpx sets up all that the environment names, and fails on a SOCKS proxy or an IPv6 range that it never uses."""
     proxies = getproxies()
     url = proxies.get(scheme) or proxies.get("all")
-    if not url or proxy_bypass(f"{host}:{port}"):
+    if not url or any(exempts(entry, scheme, host, port) for entry in proxies.get("no", "").split(",")):
+        return None
+    # On Windows and macOS, the system's settings have exceptions of their own.
+    if proxy_bypass(f"{host}:{port}"):
         return None
     return url if "://" in url else f"http://{url}"
+
+
+def exempts(entry: str, scheme: str, host: str, port: int) -> bool:
+    """Whether an entry of NO_PROXY covers a server. urllib knows no ranges, brackets or schemes, and `*` only alone."""
+    name = entry.strip().lower().removeprefix(f"{scheme}://").removeprefix("all://").rstrip("/")
+    with suppress(ValueError):
+        return ip_address(host) in ip_network(name, strict=False)
+    name = name.removesuffix(f":{port}")
+    return name == "*" or f".{host.rstrip('.')}".endswith(f".{name.strip('*.[]')}")
 
 
 def _tls(settings: Settings, *, secure: bool) -> ssl.SSLContext:

@@ -10,6 +10,8 @@ import pytest
 
 import codeintel
 from codeintel import ConfigError, NotFound, Unavailable, Unsupported
+from codeintel.transport.address import Address
+from codeintel.transport.clients import exempts
 from tests.fixture.standin import HOME, page, reply, stand_in
 
 
@@ -187,6 +189,10 @@ async def test_the_parameters_of_the_callers_own_client_join_ours(serve):
         ({"https_proxy": "http://{}"}, False),
         ({"http_proxy": "http://{}", "all_proxy": "socks5://{}", "no_proxy": "fd00::/8,[::1]"}, True),
         ({"all_proxy": "socks5://{}", "no_proxy": "a.test, 127.0.0.1"}, False),
+        ({"HTTP_PROXY": "{}", "NO_PROXY": "a.test, *"}, False),
+        ({"HTTP_PROXY": "{}", "NO_PROXY": "127.0.0.0/8"}, False),
+        ({"HTTP_PROXY": "{}", "NO_PROXY": "http://127.0.0.1"}, False),
+        ({"HTTP_PROXY": "{}", "NO_PROXY": "https://127.0.0.1,127.0.0.1:1,127.0.0.2/32,"}, True),
     ],
 )
 async def test_only_the_proxy_variables_that_apply_to_the_server_count(serve, monkeypatch, variables, is_used):
@@ -197,6 +203,24 @@ async def test_only_the_proxy_variables_that_apply_to_the_server_count(serve, mo
             monkeypatch.setenv(name, value.format(proxy.url.split("/")[2]))
         code, _ = await serve(lambda request: reply("server"))
         assert await text(code) == ("proxy" if is_used else "server")
+
+
+@pytest.mark.parametrize(
+    ("entry", "server", "is_exempt"),
+    [
+        ("[::1]", "http://[::1]:8080", True),
+        ("[::1]:8080", "http://[::1]:8080", True),
+        ("[::1]:8080", "http://[::1]", False),
+        ("::1", "https://[0::1]", True),
+        ("A.test:443", "https://x.a.TEST", True),
+        ("*.a.test", "http://x.a.test", True),
+        ("all://*.a.test", "http://x.a.test", True),
+        ("https://a.test/", "https://a.test", True),
+        (".a.test", "http://ba.test", False),
+    ],
+)
+def test_the_forms_of_no_proxy(entry, server, is_exempt):
+    assert exempts(entry, *Address.of(server).origin) == is_exempt
 
 
 async def test_the_session_cookie_is_kept_and_the_misleading_ones_are_not(serve):
