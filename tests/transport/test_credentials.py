@@ -142,7 +142,7 @@ async def test_a_password_goes_with_the_username_in_the_url():
     assert server.requests[0].headers["authorization"] == BASIC
 
 
-async def test_a_refused_password_is_sent_once_and_then_held_back(monkeypatch):
+async def test_a_refused_password_is_sent_once_each_to_the_pages_and_the_api_and_then_held_back(monkeypatch):
     is_locked = True
 
     def answer(request):
@@ -156,13 +156,51 @@ async def test_a_refused_password_is_sent_once_and_then_held_back(monkeypatch):
             for question in (code.search, code.definitions, code.blame):
                 with pytest.raises(AuthError, match="refused the username or the password"):
                     await question("a.c", repo="p")
-            assert len(server.requests) == 1
+            assert (len(server.requests), len(server.asked("/api/"))) == (2, 1)
         monkeypatch.setattr("codeintel.transport.password._PAUSE", 0)
         async with codeintel.connect(codeintel.OpenGrok(server.url, username="me", password=SECRET)) as code:
             with pytest.raises(AuthError):
                 await text(code)
             is_locked = False
             assert await text(code) == "one"
+
+
+@pytest.mark.parametrize("opened", ["/api/", "/raw/"])
+async def test_a_password_that_opens_only_the_api_or_only_the_pages_is_not_held_back(opened):
+    """Apache answers a known user whom `Require user` leaves out as it does a wrong password."""
+
+    def answer(request):
+        if ("/api/" in request.path) != (opened == "/api/"):
+            return reply(status=401, WWW_Authenticate='Basic realm="grok"')
+        if "projects" in request.path:
+            return reply('["p"]', kind="application/json")
+        return None if request.path == "/source/" else reply("one")
+
+    async with (
+        stand_in(answer) as server,
+        codeintel.connect(codeintel.OpenGrok(server.url, username="me", password=SECRET)) as code,
+    ):
+        assert await text(code) == "one"
+
+
+async def test_a_cancelled_first_request_gives_up_its_turn():
+    arrived, never = asyncio.Event(), asyncio.Event()
+
+    async def answer(request):
+        if not arrived.is_set():
+            arrived.set()
+            await never.wait()
+        return reply("one") if "/raw/" in request.path else None
+
+    async with (
+        stand_in(answer) as server,
+        codeintel.connect(codeintel.OpenGrok(server.url, username="me", password=SECRET, timeout=5)) as code,
+    ):
+        first = asyncio.create_task(text(code))
+        await arrived.wait()
+        first.cancel()
+        await asyncio.wait([first])
+        assert await text(code) == "one"
 
 
 async def test_requests_run_together_once_the_password_is_taken(serve):
