@@ -26,8 +26,11 @@ from codeintel.transport.tasks import both, compute, each
 _TRACKED_YET_IGNORED = ("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 _RULES = (".gitignore", ".rgignore")
 _DISPUTED_RULE = re.compile(
-    r"""^(?!\#).*(
+    r"""\A\uFEFF!           # An exception after a byte order mark
+    | ^!.*\[.*-             # An exception with a range, which may fall: [a-Z]
+    | ^(?!\#).*(
         \{                  # *.{js,css}
+        | \*{3}             # Only git reads this as **
         | \[[!^:]           # [[:digit:]]; and [!a], which may match a slash
         | \[[^]\n]*(\\|$)   # A class with an escape, or with no end
         | \\[/\\]           # An escaped slash or backslash

@@ -90,10 +90,18 @@ async def test_rules_mean_what_they_mean_to_git(project, local, rules, expected,
         ("*.txt\n![\\]a].txt\n", "a.txt"),
         ("a\\/\n", "a/b"),
         ("[a\n", "[a"),
+        ("*.txt\n![a-Z].txt\n", "a.txt"),
+        ("*.txt\n!a/***\n", "a/b/c.txt"),
     ],
 )
 async def test_a_rule_that_ripgrep_misreads_hides_nothing(project, local, rules, path):
     assert await visible(local(project({".gitignore": rules, **hits_in(path)}, git=True))) == [path]
+
+
+async def test_an_exception_after_a_byte_order_mark_counts(project, local):
+    files = {".gitignore": "*.txt\n", "a/.gitignore": "\ufeff!b.txt\r\n", **hits_in("a/b.txt")}
+    folder = project(files, git=True)
+    assert await visible(local(folder)) == ["a/b.txt"]
 
 
 async def test_rules_behind_a_symlink_hide_no_tracked_file(project, local):
