@@ -13,7 +13,7 @@ from codeintel.backends.sourcegraph.history import EMPTY_TREE, Commits, limited_
 from codeintel.backends.sourcegraph.server import Server
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.code import File
-from codeintel.model.errors import Error, Unsupported
+from codeintel.model.errors import Error, Unavailable, Unsupported
 from codeintel.model.results import GapKind, Results
 from codeintel.query.scope import Scope, is_under
 from codeintel.transport.tasks import attempt, both, each
@@ -54,6 +54,9 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
         # Pages double: most walks end early, and git starts over for each page.
         answer = await server.ask_repo(graphql.STEPS, **log(top, min(len(parents) or _LINKS, left)), after=cursor)
         top, page = answer["commit"]["oid"], {node["oid"]: _parents(node) for node in logged(answer)}
+        rest = answer["commit"]["ancestors"]["pageInfo"]
+        if rest["hasNextPage"] and page.keys() <= parents.keys():
+            raise Unavailable(f"{server.name} says that the log of {file.path} goes on, but gets no further in it.")
         parents |= page
         logs[top] = list(parents)
         for rev in logs:
@@ -66,7 +69,6 @@ async def steps(server: Server, file: File) -> AsyncGenerator[Results[Step]]:
                 Step(own, tuple(dict.fromkeys(step for parent in parents[own] for step in links[parent])))
                 for own in run
             )
-        rest = answer["commit"]["ancestors"]["pageInfo"]
         if not rest["hasNextPage"]:
             return
         cursor = rest["endCursor"]

@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 import codeintel
 from tests.analysis.changes.conftest import Repo
 from tests.backends.sourcegraph.handmade import asks, blob, commit, each_row, page
@@ -39,6 +41,14 @@ async def test_steps_are_linked_as_git_links_them(serve, tmp_path, monkeypatch):
     expected = await steps(codeintel.Local(repo.folder))
     assert sum(len(parents) > 1 for parents in expected.values()) > 1
     assert await steps(code.backend) == expected
+
+
+@pytest.mark.parametrize("nodes", [[], [{"oid": "1", "parents": []}]])
+async def test_pages_that_bring_nothing_new_end_the_walk(serve, nodes):
+    code, _ = await serve(lambda request: each_row(request, lambda row: commit(row, ancestors=page(nodes, "1"))))
+    with pytest.raises(codeintel.Unavailable, match="no further"):
+        async for _ in code.backend.steps(codeintel.File("graph", "r", None, "a.txt", None)):
+            pass
 
 
 async def test_versions_come_with_a_log_and_those_that_it_lacks_are_read(serve):
