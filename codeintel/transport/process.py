@@ -69,7 +69,7 @@ class Child:
             with share_of_timeout(self._cwd) as share:
                 spent, idle = None, 0
                 while not (await asyncio.wait([reading], timeout=self._timeout * share / _LOOKS))[0]:
-                    before, spent = spent, _cpu_times(self._process.pid)
+                    before, spent = spent, _work_done(self._process.pid)
                     idle = idle + 1 if spent == before else 0
                     if idle == _LOOKS:
                         raise TimeoutError
@@ -81,11 +81,14 @@ class Child:
             reading.cancel()
 
 
-def _cpu_times(pid: int) -> object:
-    """Of a process and all below it, since the program on PATH may only start the real one."""
+def _work_done(pid: int) -> object:
+    """By a process and all below it, since the program on PATH may only start the real one.
+
+    CPU time moves in ticks, which a reader of a slow disk takes long to earn. But each read wakes it.
+    """
     try:
         process = psutil.Process(pid)
-        return [each.cpu_times() for each in (process, *process.children(recursive=True))]
+        return [(each.cpu_times(), each.num_ctx_switches()) for each in (process, *process.children(recursive=True))]
     except psutil.Error:
         return None
 

@@ -63,9 +63,10 @@ async def test_a_child_that_stalls_is_ended(project, script, record, program, me
     assert running(record) == []
 
 
-async def test_a_child_that_works_in_silence_outlasts_the_timeout(project, script):
+@pytest.mark.parametrize("work", ["pass", "time.sleep(0.2)"], ids=["computing", "slow disk"])
+async def test_a_child_that_works_in_silence_outlasts_the_timeout(project, script, work):
     folder = project({"a.txt": "hit\n"}, git=True)
-    busy = f"'{sys.executable}' -c 'import time\nend = time.time() + 2\nwhile time.time() < end: pass'"
+    busy = f"'{sys.executable}' -c 'import time\nend = time.time() + 2\nwhile time.time() < end: {work}'"
     script("git", f'case "$*" in *-Ghit*) {busy};; esac; exec \'{shutil.which("git")}\' "$@"')
     assert len(await connect(Local(folder, timeout=1)).history(changed="hit")) == 1
 
