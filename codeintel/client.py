@@ -1,7 +1,6 @@
 """The questions. Parameters, defaults and help are written here once; the adapters follow from them."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from types import TracebackType
 from typing import Annotated, Any, Literal, Protocol, Self
 
@@ -550,7 +549,10 @@ class Client:
         repo: o.Repo = None,
         rev: o.Rev = None,
     ) -> Annotated[Changes, Stretches]:
-        """List the commits and definitions that changed since a date or a base; by default, the uncommitted."""
+        """List the commits and definitions that changed since a date or a base; by default, the uncommitted.
+
+        Given only a revision, the change is that one commit.
+        """
         if since is not None and base is not None:
             raise QueryError("Give either since or base.")
         start = CommitFilter.of(since=since).since if base is None else id_of(base)
@@ -593,10 +595,6 @@ class Client:
         """
         calls.check_depth(depth)
         scope = self._aim.at_home_of(base, self._aim.at_path(path, repo, rev))
-        if base is None and scope.rev:
-            own = (await self._history.show(scope)).diff
-            scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
-            return await changes.impact(self.backend, scope, own.base or datetime.fromtimestamp(0, UTC), depth)
         return await changes.impact(self.backend, scope, None if base is None else id_of(base), depth)
 
     async def refs(

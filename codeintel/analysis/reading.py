@@ -29,7 +29,7 @@ async def read(
     _check_lines(start, end)
     source, lines, symbol = await _open(workspace, target)
     if start or end:
-        lines, symbol = (start, end), None
+        lines, symbol = (start or lines[0], end), None
     start, end = lines
     length = len(source.document.lines)
     if start and end and end < start:

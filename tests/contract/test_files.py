@@ -60,6 +60,7 @@ async def test_read_gives_a_whole_file(code):
         ("harbor/pool.py:13-14", {}, (13, 14)),
         ("harbor/pool.py:14", {"expand": True}, (12, 16)),
         ("Pool.release", {}, (18, 19)),
+        ("Pool.release", {"end": 18}, (18, 18)),
         ("harbor/__init__.py", {}, (1, 0)),
     ],
 )
