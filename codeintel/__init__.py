@@ -5,7 +5,6 @@ from codeintel.analysis.search import Stream
 from codeintel.analysis.shaping import snippets
 from codeintel.backends.local import Local
 from codeintel.backends.protocols import Backend
-from codeintel.backends.several import FirstOf, Together
 from codeintel.catalog import Operation, Parameter, operations
 from codeintel.client import Client
 from codeintel.model.changes import Affected, Changes, Impact, SymbolChange
@@ -70,6 +69,7 @@ from codeintel.render.style import Style
 from codeintel.render.text import to_text
 from codeintel.sources import connect
 lazy from codeintel.backends.opengrok import OpenGrok
+lazy from codeintel.backends.several import FirstOf, Together
 lazy from codeintel.backends.sourcegraph import Sourcegraph
 lazy from codeintel.backends.zoekt import Zoekt
 lazy from codeintel.config import Models, Provider

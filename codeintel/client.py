@@ -7,25 +7,10 @@ from typing import Annotated, Any, Literal, Protocol, Self
 import attrs
 
 from codeintel import options as o
-from codeintel.analysis import (
-    browsing,
-    calls,
-    compiling,
-    context,
-    dependencies,
-    folders,
-    paths,
-    precision,
-    reading,
-    search,
-    symbols,
-)
 from codeintel.analysis.aiming import Aim, id_of
-from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.search import Stream
 from codeintel.analysis.shaping import Sieve
-from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend, History, Refs, Stretches, Unordered, is_mixed
 from codeintel.model.changes import Changes, Impact
 from codeintel.model.code import Count, Entry, Excerpt, File, Hit, Located, Repo, Symbol
@@ -43,7 +28,24 @@ from codeintel.query.paging import Page, check_limit
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope, as_tuple
 from codeintel.transport.patience import as_calls
-lazy from codeintel.analysis import changes, explore, inheritance
+lazy from codeintel.analysis import (
+    browsing,
+    calls,
+    changes,
+    compiling,
+    context,
+    dependencies,
+    explore,
+    folders,
+    inheritance,
+    paths,
+    precision,
+    reading,
+    search,
+    symbols,
+)
+lazy from codeintel.analysis.names import Name
+lazy from codeintel.analysis.workspace import Workspace
 
 
 class Reviewer(Protocol):

@@ -9,10 +9,10 @@ from typing import Any, Literal
 from codeintel.backends import SERVERS, server_class
 from codeintel.backends.local import Local
 from codeintel.backends.protocols import Backend
-from codeintel.backends.several import FirstOf, Together
 from codeintel.client import Client
 from codeintel.llm import ModelStage
 from codeintel.model.errors import ConfigError, Unsupported, suggest
+lazy from codeintel.backends.several import FirstOf, Together
 lazy from codeintel.config import Config, Described, Joined, Models, credentials_for
 
 Source = str | os.PathLike[str] | Backend

@@ -2,9 +2,7 @@
 
 import attrs
 
-from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend, leaves
 from codeintel.model.code import Located
 from codeintel.model.errors import QueryError
@@ -12,6 +10,8 @@ from codeintel.model.history import Commit
 from codeintel.options import Skip, UsedAt
 from codeintel.query.categories import Skipper
 from codeintel.query.scope import Scope, check_rev
+lazy from codeintel.analysis.names import Name
+lazy from codeintel.analysis.workspace import Workspace
 
 
 @attrs.frozen

@@ -6,8 +6,6 @@ from collections import Counter
 
 import attrs
 
-from codeintel.analysis.symbols import symbols_of
-from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend, History, entries_of
 from codeintel.model.code import Excerpt, File
 from codeintel.model.errors import Ambiguous, Error, NotFound, Unfound, Unsupported
@@ -22,6 +20,8 @@ from codeintel.query.pattern import check_text
 from codeintel.query.scope import Scope
 from codeintel.syntax.layout import folders_above
 from codeintel.transport.tasks import both, compute
+lazy from codeintel.analysis.symbols import symbols_of
+lazy from codeintel.analysis.workspace import Workspace
 
 GUIDANCE_FILES = ("AGENTS.md", "CLAUDE.md")
 _RECENT_COMMITS = 5

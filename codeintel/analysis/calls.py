@@ -3,27 +3,27 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from codeintel.analysis import names
-from codeintel.analysis.indirect import callees_of, callers_of
-from codeintel.analysis.matching import note_last_level
-from codeintel.analysis.names import Name
-from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.resolution.verdicts import MOST_GUESSES, Link
-from codeintel.analysis.source import Defined, Source
-from codeintel.analysis.workspace import Workspace
 from codeintel.model.code import TYPES, Certainty
 from codeintel.model.errors import NotFound, QueryError, counted, some
 from codeintel.model.graphs import CallEdge, CallGraph, EdgeKind
 from codeintel.model.results import Gap, GapKind
 from codeintel.query.languages import is_code
-from codeintel.syntax.facts import Definition, Role, Use
 from codeintel.transport.tasks import both
+lazy from codeintel.analysis import names
+lazy from codeintel.analysis.indirect import callees_of, callers_of
+lazy from codeintel.analysis.matching import note_last_level
+lazy from codeintel.analysis.names import Name
+lazy from codeintel.analysis.narrowing import Narrowing
+lazy from codeintel.analysis.resolution.verdicts import MOST_GUESSES, Link
+lazy from codeintel.analysis.source import Defined, Source
+lazy from codeintel.analysis.workspace import Workspace
+lazy from codeintel.syntax.facts import Definition, Role, Use
 
 DEEPEST = 20
 WIDEST = 500
 """How many definitions of one level are followed to the next."""
 
-Caller = tuple[Source, Definition | None]
+type Caller = tuple[Source, Definition | None]
 
 
 def check_walk(direction: str, directions: Sequence[str], depth: int) -> None:

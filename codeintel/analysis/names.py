@@ -4,7 +4,6 @@ import re
 
 import attrs
 
-from codeintel.analysis import positions, spelling
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import MOST_FILES, Workspace
 from codeintel.model.code import TYPES, VARIABLES, Excerpt, File, Hit, Kind, Located, Symbol
@@ -16,6 +15,7 @@ from codeintel.query.pattern import check_text
 from codeintel.query.scope import clean_path
 from codeintel.syntax.languages import rules_for
 from codeintel.transport.tasks import compute
+lazy from codeintel.analysis import positions, spelling
 
 
 @attrs.frozen

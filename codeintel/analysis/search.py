@@ -11,8 +11,6 @@ from typing import Self
 import attrs
 
 from codeintel.analysis.shaping import Sieve
-from codeintel.analysis.source import Source
-from codeintel.analysis.workspace import Workspace
 from codeintel.backends.protocols import Backend
 from codeintel.model.code import Count, Excerpt, File, Hit, Home
 from codeintel.model.errors import Error, QueryError
@@ -23,6 +21,8 @@ from codeintel.query.paging import Page
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
 from codeintel.transport.tasks import attempt, compute, each
+lazy from codeintel.analysis.source import Source
+lazy from codeintel.analysis.workspace import Workspace
 
 COUNT_AHEAD = 2000
 """How many hits past a full page we count before we leave the total unknown. On a server we count none."""

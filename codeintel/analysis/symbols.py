@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from codeintel.analysis import names
-from codeintel.analysis.links import links_to
 from codeintel.analysis.names import Name
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.source import Source
@@ -12,6 +11,7 @@ from codeintel.model.code import VARIABLES, Certainty, Hit, Symbol
 from codeintel.model.results import Results
 from codeintel.syntax.facts import Use
 from codeintel.transport.tasks import compute
+lazy from codeintel.analysis.links import links_to
 
 
 async def outline(workspace: Workspace, name: Name, *, variables: bool) -> Results[Symbol]:

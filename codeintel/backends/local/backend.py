@@ -10,14 +10,9 @@ from functools import cache, partial
 from itertools import islice
 
 from codeintel.backends.authors import Tally
-from codeintel.backends.local import lineage
-from codeintel.backends.local.given import read_given
-from codeintel.backends.local.health import check_health
-from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned, Repository
 from codeintel.backends.local.ripgrep import find_ripgrep
 from codeintel.backends.local.selection import REPOS_AT_ONCE, Selector, named
-from codeintel.backends.local.survey import survey
 from codeintel.backends.local.tree import Tree
 from codeintel.backends.places import only
 from codeintel.backends.protocols import (
@@ -46,6 +41,11 @@ from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
 from codeintel.transport.settings import checked
 from codeintel.transport.tasks import compute, each
+lazy from codeintel.backends.local import lineage
+lazy from codeintel.backends.local.given import read_given
+lazy from codeintel.backends.local.health import check_health
+lazy from codeintel.backends.local.history import Log
+lazy from codeintel.backends.local.survey import survey
 lazy from codeintel.query.matcher import Matcher
 
 _FEW_FILES = 8

@@ -7,9 +7,7 @@ from contextlib import suppress
 
 import attrs
 
-from codeintel.backends.local.history import Log
 from codeintel.backends.local.repository import Owned, Repository, discover
-from codeintel.backends.local.snapshot import Snapshot
 from codeintel.backends.local.tree import Tree
 from codeintel.backends.local.worktree import Worktree
 from codeintel.backends.places import check_repo, missing, only, unanswered
@@ -18,6 +16,8 @@ from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.commits import CommitFilter
 from codeintel.query.scope import Scope, is_under
 from codeintel.transport.tasks import attempt, each
+lazy from codeintel.backends.local.history import Log
+lazy from codeintel.backends.local.snapshot import Snapshot
 
 REPOS_AT_ONCE = 8
 
