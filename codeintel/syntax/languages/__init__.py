@@ -28,7 +28,7 @@ _RULES = {
 _CPP_ONLY = (
     r"(?m)^[ \t]*(?:namespace\b[\w: ]*\s*\{|template\s*<|class\s+\w[\w ]*\s*[:{;]|(?:public|private):|extern \"C\+\+\""
     # A struct with a base, or with a method.
-    r"|struct\s+\w+\s*(?::\s*\w|\{(?>//.*|/\*(?s:.*?)\*/|[^{}#])*?"
+    r"|struct\s+\w+\s*(?::\s*\w|\{(?>//.*|/\*(?s:.*?)(?:\*/|\Z)|[^{}#])*?"
     r"\w[ *&]++(?![A-Z_\d]+\(|_)\w++\([^()]*\)(?: const)?\s*[;{]))"
 )
 

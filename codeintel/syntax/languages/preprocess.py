@@ -5,12 +5,13 @@ from collections.abc import Iterable
 
 from codeintel.syntax.folds import blank
 
+# One that is never closed takes the rest, or each of many would be followed to the end.
+_COMMENT = rb"/\*(?s:.*?)(?:\*/|\Z)"
 _DIRECTIVE = re.compile(
-    rb"""\n[ \t]*#[ \t]*(if|el|endif|define)(?:[^\n\\/"]++|/\*(?s:.*?)\*/|//[^\n]*|"[^"\n]*"|\\\n|[^\n])*+"""
+    rb"""\n[ \t]*#[ \t]*(if|el|endif|define)(?:[^\n\\/"]++|%b|//[^\n]*|"[^"\n]*"|\\\n|[^\n])*+""" % _COMMENT
 )
-_COMMENTS = re.compile(rb"/\*.*?\*/|//[^\n]*", re.DOTALL)
 _NOT_CODE = re.compile(
-    _COMMENTS.pattern + rb"""|"(?:[^"\\\n]|\\.)*"|'\\?.'|\n[ \t]*#(?:[^\n]*\\\n)*[^\n]*""", re.DOTALL
+    _COMMENT + rb"""|//[^\n]*|"(?:[^"\\\n]|\\.)*"|'\\?.'|\n[ \t]*#(?:[^\n]*\\\n)*[^\n]*""", re.DOTALL
 )
 _ARGUMENTS = rb"\((?:[^()\n]|\([^()\n]*\))*\)"
 
@@ -19,7 +20,7 @@ _ATTRIBUTES = [
     # class UI_API Pane {
     rb"(?:class|struct) ([A-Z][A-Z\d_]+(?:%s)?) +\w+(?: final)?\s*(?:\{|:(?!:))" % _ARGUMENTS,
     # API int f(
-    rb"\n([A-Z](?:\w*_)?[A-Z\d_]+) +(?=\w+[ *]+[\w *]*\w ?\()",
+    rb"\n([A-Z](?:\w{0,80}_)?[A-Z\d_]++) +(?=\w+[ *]+[\w *]*\w ?\()",
     # static int ALWAYS_INLINE f(
     rb"\n(?:(?:static|inline|extern|const|unsigned) +)*+(?!struct|enum|union|class|return|typedef)"
     rb"\w+[ *]+([A-Z][A-Z\d_]+)\s+(?=\w+ ?\()",
@@ -41,10 +42,11 @@ _MACRO_FUNCTION = re.compile(
 _MACRO_LOOP = re.compile(rb"\n[ \t]++(?!(?:if|for|while|switch)\b)(\w++ ?\((?:[^(){};]++|\([^(){};]*+\))*+\))[ \t]*+\{")
 # Alone on its line, and not the type of a name on the next.
 _LONE_MACRO = re.compile(
-    rb"\n[ \t]*+([A-Z][A-Za-z\d]*+_[A-Z\d_]++(%s)?)[ \t\r]*+(?=\n)(?![ \t\r]*+\n[ \t*]*+\w++ ?[;,=(\[])(?!\s*+[{;])"
-    % _ARGUMENTS
+    rb"\n[ \t]*+([A-Z][A-Za-z\d]*+_[A-Z\d_]++(%s)?)[ \t\r]*+(?=\n)"
+    rb"(?![ \t\r]*+\n[ \t*]*+\w++(?:::\w++)*+ ?[;,=(\[])(?!\s*+[{;])" % _ARGUMENTS
 )
 _OPENS_TYPE = re.compile(rb"(?<!enum )\b(?:struct|union|class)\b[^;{}()=]*\{\Z")
+_ENDS_HEADING = re.compile(rb"(?:\n\S[^\n]*\)(?: const)? *|\)\s*\n)$")
 _RESERVED = re.compile(rb"__[a-z][a-z_]*[a-z]\b(?:%s)?" % _ARGUMENTS)
 _QUALIFIERS = frozenset(b"static extern inline const volatile typedef unsigned".split())
 _TYPES = frozenset(b"void char short int long float double bool".split())
@@ -82,12 +84,11 @@ def without_conditionals(source: bytes) -> bytes:
 
 def without_bodies(source: bytes, braces: Iterable[int]) -> bytes:
     """Blank from each brace that opens a function to the next closing brace at the margin."""
-    text = bytearray(source)
-    for brace in braces:
-        end = source.find(b"\n}", brace)
-        if end > 0 and re.search(
-            rb"(?:\n\S[^\n]*\)(?: const)? *|\)\s*\n)$", b"\n" + source[max(brace - 200, 0) : brace]
-        ):
+    text, end = bytearray(source), 0
+    for brace in sorted(braces):
+        if brace >= end and _ENDS_HEADING.search(b"\n" + source[max(brace - 200, 0) : brace]):
+            if (end := source.find(b"\n}", brace)) < 0:
+                break
             blank(text, brace + 1, end)
     return bytes(text)
 
@@ -125,7 +126,7 @@ def _stands_alone(branch: bytearray) -> bool:
 def _join_definition(text: bytearray, directive: re.Match[bytes]) -> None:
     """The grammar ends a macro at its first comment, and would take the rest for code."""
     if b"/*" in directive[0]:
-        for comment in re.finditer(rb"(?s)/\*.*?\*/", directive[0]):
+        for comment in re.finditer(_COMMENT, directive[0]):
             if comment.end() < len(directive[0].rstrip()):
                 start, end = (directive.start() + offset for offset in comment.span())
                 text[start:end] = re.sub(rb".\n", rb"\\\n", comment[0].replace(b"/", b"*"))
