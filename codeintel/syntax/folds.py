@@ -17,6 +17,11 @@ _LONGEST = 2**15
 _MOST = 2000
 """The parser looks through all that it is to skip, at each word."""
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+_UNCLOSED = rb"\".*|'.*|`.*|/\*.*"
+"""A string or a comment that is never closed takes the rest, with its last line break."""
+_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
+"""What each bracket adds to the depth, as a signed byte."""
+_NOT_BRACKETS = bytes(range(256)).translate(None, b"([{)]}")
 
 
 def blank(text: bytearray, start: int, end: int) -> None:
@@ -29,8 +34,13 @@ def likely_bodies(language: Language, text: bytes) -> list[Extent]:
         return []
     found = ((match.start("body"), match["body"].rstrip()) for match in re.finditer(folding.function, text))
     defines = [re.compile(pattern).search for pattern in folding.defines]
-    whole = ((at, body) for at, body in found if _is_whole(body, folding.pairs))
-    return [(at, at + len(body)) for at, body in whole if not any(search(body) for search in defines)][:_MOST]
+    prose = re.compile(b"|".join([*folding.prose, _UNCLOSED]), re.DOTALL)
+
+    def can_fold(body: bytes) -> bool:
+        code = prose.sub(b" ", body + b"\n")
+        return _is_whole(code, folding.brackets) and not any(search(code) for search in defines)
+
+    return [(at, at + len(body)) for at, body in found if 2 < len(body) <= _LONGEST and can_fold(body)][:_MOST]
 
 
 def folded(language: Language, text: bytes, bodies: Iterable[Extent]) -> bytes:
@@ -67,7 +77,13 @@ def unit(language: Language, root: Node, node: Node) -> Node:
     return statement if step == node else step
 
 
-def _is_whole(body: bytes, pairs: Iterable[tuple[bytes, bytes]]) -> bool:
-    """False where it seems to end in the middle of a string, a comment or a statement."""
-    is_closed = (body.count(a) % 2 == 0 if a == b else body.count(a) == body.count(b) for a, b in pairs)
-    return 2 < len(body) <= _LONGEST and not body.endswith(b"\\") and all(is_closed)
+def _is_whole(code: bytes, brackets: bytes) -> bool:
+    """False if a body ends in the middle of a string, a comment or a statement, or if it closes before its end."""
+    if not code.endswith(b"\n") or code.endswith(b"\\\n"):
+        return False
+    if code[0] == brackets[0]:
+        if code[-2] != brackets[1]:
+            return False
+        code = code[1:-2]
+    depths = [0, *accumulate(memoryview(code.translate(_STEPS, _NOT_BRACKETS)).cast("b"))]
+    return min(depths) == depths[-1] == 0

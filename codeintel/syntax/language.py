@@ -74,11 +74,16 @@ class Folding(NamedTuple):
     function: bytes
     """A regex whose group `body` is that of a function which is in no other."""
     defines: Sequence[bytes]
-    """Regexes, one of which is in every body that adds to the outline. Each starts with a literal, to be quick."""
-    pairs: Sequence[tuple[bytes, bytes]]
-    """What a body must close as often as it opens."""
+    """Regexes, one of which is in any code that adds to the outline. Each starts with a literal, to be quick."""
+    prose: Sequence[bytes]
+    """Regexes for its comments and strings, in which a dot matches a line break too."""
     brackets: bytes = b"{}"
     """What makes a valid body, with only blanks between."""
+
+
+def quoted(quote: bytes) -> bytes:
+    """A regex for a string with backslash escapes, for `Folding.prose`."""
+    return rb"%b(?:[^%b\\\n]++|\\\r?.)*+%b" % (quote, quote, quote)
 
 
 def table[T](words: Mapping[T, str]) -> dict[str, T]:

@@ -19,7 +19,7 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Folding, Gives, Language, Mark, table
+from codeintel.syntax.language import Folding, Gives, Language, Mark, quoted, table
 from codeintel.syntax.languages import preprocess
 from codeintel.syntax.layouts.c import CLayout
 
@@ -54,9 +54,10 @@ class C(Language):
     unparsed = frozenset({"preproc_arg"})
     member_access = frozenset({"field_expression"})
     folding: ClassVar[Folding | None] = Folding(
-        rb"\)\s*+(?P<body>\{[ \t\r]*+\n(?:(?:[ \t\r#/].*+|\w+:.*+)?\n)*+\}?)",
+        # What starts with `.field` is the value of a struct.
+        rb"\)\s*+(?P<body>\{[ \t\r]*+\n(?!\s*+\.)(?:(?:[ \t\r#/].*+|\w+:.*+)?\n)*+\}?)",
         defines=[rb"#\s*(?:define|include)", b"typedef", *(tag + _OPENS for tag in (b"struct", b"union", b"enum"))],
-        pairs=[(b"{", b"}"), (b"/*", b"*/")],
+        prose=[rb"//(?:[^\\\n]++|\\\r?.)*+", rb"/\*.*?\*/", quoted(b'"'), quoted(b"'")],
     )
     protocols = {ITEM: ()}
     links = True

@@ -23,7 +23,7 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Folding, Language, Mark, Shape, table
+from codeintel.syntax.language import Folding, Language, Mark, Shape, quoted, table
 from codeintel.syntax.layouts.go import GoLayout
 from codeintel.syntax.origins import BY_PLACES
 
@@ -75,7 +75,7 @@ class Go(Language):
     folding = Folding(
         rb"\nfunc .*(?P<body>\{\r?\n(?:(?!\}|func ).*+\n)*+\}?)",
         defines=[rb"type[\s(]", rb"interface\s*\{(?!\})"],
-        pairs=[(b"{", b"}"), (b"/*", b"*/"), (b"`", b"`")],
+        prose=[rb"//[^\n]*+", rb"/\*.*?\*/", rb"`[^`]*+`", quoted(b'"'), quoted(b"'")],
     )
     patterns = {"expression_list": BY_PLACES}
     builtin_types = frozenset({"string", "bool", "byte", "rune", "int", "int32", "int64", "uint", "uint64", "float64"})

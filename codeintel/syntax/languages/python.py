@@ -22,7 +22,7 @@ from codeintel.syntax.facts import (
     ImportedName,
     Role,
 )
-from codeintel.syntax.language import Folding, Gives, Language, Mark, Shape, table
+from codeintel.syntax.language import Folding, Gives, Language, Mark, Shape, quoted, table
 from codeintel.syntax.layouts.python import PythonLayout
 from codeintel.syntax.origins import AS_IS, BY_PLACE
 
@@ -70,13 +70,18 @@ class Python(Language):
     folding = Folding(
         _FUNCTION % (_PARAMETERS, _NEXT_LINE, _NEXT_LINE),
         defines=[
-            rb"def\s",
-            rb"class\s++[^\s(:[]++\s*+[(:[]",
-            rb"import\b",
-            rb"global\s",
-            rb"type\s++[^\s=[]++\s*+[=[]",
+            *(rb"%b\b(?<!\w%b)" % (word, word) for word in (b"def", b"class", b"import", b"global")),
+            rb"type(?<![\w.]type)[\s\\]++[\w\x80-\xff]++[\s\\]*+[=[]",
         ],
-        pairs=[(b"(", b")"), (b"[", b"]"), (b"{", b"}"), (b'"""', b'"""'), (b"'''", b"'''")],
+        prose=[
+            rb"#[^\n]*+",
+            rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""',
+            rb"'''(?:[^'\\]++|\\.|'(?!''))*+'''",
+            rb'""".*',  # Never closed, and no pair of short strings.
+            rb"'''.*",
+            quoted(b'"'),
+            quoted(b"'"),
+        ],
         brackets=b"()",
     )
     selves = frozenset({"self", "cls"})
