@@ -7,6 +7,7 @@ for, from a tree that is dropped when memory is short, since a tree is many time
 import hashlib
 import re
 import threading
+import time
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -18,13 +19,12 @@ from cachetools import LRUCache
 from codeintel.model.code import TYPES, VARIABLES, Kind
 from codeintel.model.errors import Unsupported
 from codeintel.query.languages import language_of
-from codeintel.syntax import origins
+from codeintel.syntax import origins, trees
 from codeintel.syntax.chains import quoted_type
 from codeintel.syntax.facts import Definition, Expression, Extent, Origin, Routine, TypeParameter, Use
 from codeintel.syntax.language import Language
 from codeintel.syntax.languages import rules_for
 from codeintel.syntax.outline import Outline
-from codeintel.syntax.trees import Tree, build, build_function, prepare
 from codeintel.syntax.uses import UseReader
 
 LARGEST = 2 * 2**20
@@ -65,9 +65,11 @@ class Parsed:
         self.language = language
         self.size: int = len(source) + 1
         self._source = source
-        self._prepared = prepare(language, source)
-        tree = build(language, self._prepared)
+        self._prepared = trees.prepare(language, source)
+        tree = trees.build(language, self._prepared)
         self._folded = tree.folded
+        self._seconds: dict[Extent, float] = {}
+        """What each folded function took to parse. They share one limit."""
         outline = Outline(language, tree.root, source)
         self.definitions = outline.definitions
         self.imports = outline.imports
@@ -244,14 +246,24 @@ class Parsed:
         if kept:
             return kept[0]
         if function is None:
-            return self._keep(None, build(self.language, self._prepared))
-        if tree := build_function(self.language, self._prepared, function):
+            return self._keep(None, trees.build(self.language, self._prepared))
+        if tree := self._unfold(function):
             return self._keep(function, tree)
         # The file's tree has its heading, and its body is read as bare tokens.
-        self._folded = [other for other in self._folded if other != function]
+        with _lock:
+            self._folded = [other for other in self._folded if other != function]
         return self._reader_of(None)
 
-    def _keep(self, function: Extent | None, tree: Tree) -> UseReader:
+    def _unfold(self, function: Extent) -> trees.Tree | None:
+        with _lock:
+            left = trees.SECONDS - sum(self._seconds.values()) + self._seconds.get(function, 0)
+        start = time.thread_time()
+        tree = trees.build_function(self.language, self._prepared, function, left) if left > 0 else None
+        with _lock:
+            self._seconds[function] = time.thread_time() - start
+        return tree
+
+    def _keep(self, function: Extent | None, tree: trees.Tree) -> UseReader:
         reader = UseReader(self.language, tree, self._source, self._never_local)
         with _lock:
             _trees[self, function] = reader, tree.size

@@ -19,6 +19,8 @@ _WIDEST_ERROR = 5000
 # Each `<` may be a comparison too, so the parser's memory grows with the square of such a run.
 _OPEN_GENERICS = rb"<[\w\s.,]++(?:<[\w\s.,]++){%d}" % (DEEPEST - 1)
 _REPAIRS = 4
+_PIECE = 4096
+"""Bytes between two looks at the clock. Junk takes time in the square of its length."""
 
 
 @attrs.frozen
@@ -49,14 +51,18 @@ def build(language: Language, text: bytes) -> Tree:
     return tree
 
 
-def build_function(language: Language, text: bytes, function: Extent) -> Tree | None:
-    """The tree of one of those that are folded, at its own offsets. None if an error keeps its body from closing."""
+def build_function(language: Language, text: bytes, function: Extent, seconds: float) -> Tree | None:
+    """The tree of one of those that are folded, at its own offsets. None if it is too broken, or takes too long."""
     start, end = function
     # Only an outline reads rows and columns.
-    parser = Parser(language.parser_language, included_ranges=[Range((0, 0), (0, end - start), start, end)])
-    root = parser.parse(text).root_node
+    ranges = [Range((0, 0), (0, end - start), start, end)]
+    try:
+        root = _parse(language, text, time.thread_time() + seconds, ranges, untimed=_PIECE)
+    except Unsupported:
+        return None
+    tangles = list(_tangles(root))
     is_closed = root.child_count and root.children[0].type in language.scopes
-    return Tree(root, text, end - start, list(_tangles(root))) if is_closed else None
+    return Tree(root, text, end - start, tangles) if is_closed and not any(map(_is_too_wide, tangles)) else None
 
 
 def matches(query: Query, node: Node) -> list[tuple[int, Captures]]:
@@ -88,7 +94,9 @@ def _whole(language: Language, text: bytes, deadline: float) -> Tree:
     return Tree(root, text, len(text), list(_tangles(root)))
 
 
-def _parse(language: Language, text: bytes, deadline: float, ranges: Sequence[Range] = ()) -> Node:
+def _parse(
+    language: Language, text: bytes, deadline: float, ranges: Sequence[Range] = (), untimed: int | None = None
+) -> Node:
     parser = Parser(language.parser_language, included_ranges=list(ranges))
     disguised, parsing = language.disguise(text), True
 
@@ -96,10 +104,11 @@ def _parse(language: Language, text: bytes, deadline: float, ranges: Sequence[Ra
         if not parsing:
             return text[offset : offset + 256]  # For Node.text.
         # Ending the text early stops the parser.
-        return disguised[offset : offset + 16384] if time.thread_time() < deadline else b""
+        return disguised[offset : offset + _PIECE] if time.thread_time() < deadline else b""
 
     # With a callback, the parser holds the GIL between pieces.
-    is_plain = len(text) <= language.untimed and disguised == text
+    size = ranges[-1].end_byte - ranges[0].start_byte if ranges else len(text)
+    is_plain = size <= (untimed or language.untimed) and disguised == text
     root = (parser.parse(text) if is_plain else parser.parse(read)).root_node
     parsing = False
     if time.thread_time() > deadline:
