@@ -156,3 +156,10 @@ def test_a_generated_header_is_not_taken_for_another_builds_copy(ask, template, 
     code = ask({"a.c": '#include "config.h"', "win/config.h": "", template: ""})
     assert imports(code, "a.c") == expected
     assert modules(code.dependency_map("a.c").unresolved) == ([] if expected else ["config.h"])
+
+
+@pytest.mark.parametrize(("template", "is_found"), [("config.h.in", True), ("src/tls/config.h.in", False)])
+def test_a_librarys_public_header_is_not_taken_for_the_projects_generated_one(ask, template, is_found):
+    header = "vendor/tls/include/tls/config.h"
+    code = ask({"a.c": "#include <tls/config.h>", header: "", template: ""})
+    assert imports(code, "a.c") == [header] * is_found

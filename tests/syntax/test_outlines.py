@@ -171,3 +171,8 @@ def test_one_bad_line_outside_a_function_is_a_gap_and_inside_one_is_not(project)
 def test_bare_carriage_returns_are_refused_by_name(project):
     with pytest.raises(codeintel.Unsupported, match="bare CR"):
         outline(project, "a.py", b"import os\rdef f(): ...\r")
+
+
+def test_a_result_type_in_capitals_on_its_own_line_is_no_macro_for_fields(project):
+    code = codeintel.sync.connect(project({"a.cpp": "int a;\nNT_STATUS\nPool::drain() {}\n"}))
+    assert code.outline("a.cpp")[-1].signature == "NT_STATUS Pool::drain()"

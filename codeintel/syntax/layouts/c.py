@@ -74,7 +74,9 @@ def _guess(header: str, quoted: bool, path: str, project: Project) -> Located:
 
 def _is_generated(header: str, copies: list[str], path: str, project: Project) -> bool:
     """Whether a template for the header is as near as its copies, which are then those of some other build."""
-    name = posixpath.basename(header)
+    # A template may be anywhere, but `config.h.in` says nothing of a library's own include/tls/config.h.
+    is_public = any(f"/{copy}".endswith(f"/include/{header}") for copy in copies)
+    name = header if is_public else posixpath.basename(header)
     templates = {each: each.removesuffix(ending) for ending in _TEMPLATES for each in project.ending(name + ending)}
     made = [templates[each] for each in closest([*copies, *templates], path) if each in templates]
     return bool(made) and not any(each in copies for each in made)
