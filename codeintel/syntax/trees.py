@@ -19,7 +19,7 @@ _WIDEST_ERROR = 5000
 # Each `<` may be a comparison too, so the parser's memory grows with the square of such a run.
 _OPEN_GENERICS = rb"<[\w\s.,]++(?:<[\w\s.,]++){%d}" % (DEEPEST - 1)
 _REPAIRS = 4
-_PIECE = 4096
+_PIECE = 1024
 """Bytes between two looks at the clock. Junk takes time in the square of its length."""
 
 
@@ -57,7 +57,7 @@ def build_function(language: Language, text: bytes, function: Extent, seconds: f
     # Only an outline reads rows and columns.
     ranges = [Range((0, 0), (0, end - start), start, end)]
     try:
-        root = _parse(language, text, time.thread_time() + seconds, ranges, untimed=_PIECE)
+        root = _parse(language, text, time.thread_time() + seconds, ranges, untimed=4 * _PIECE)
     except Unsupported:
         return None
     tangles = list(_tangles(root))
