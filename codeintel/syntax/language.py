@@ -118,8 +118,6 @@ class Language:
     """Nodes that are the body of a definition or an accessor, where the grammar has no `body` field to say so."""
     word: ClassVar[re.Pattern[bytes]] = re.compile(rb"#?[A-Za-z_$\x80-\xff][\w$\x80-\xff]*")
     """What may be a name."""
-    untimed: ClassVar[int] = 128 * 2**10
-    """Up to this many bytes are parsed with no deadline, which is quicker."""
     folding: ClassVar[Folding | None] = None
     """With it, a function's body is parsed only when it is asked about."""
 

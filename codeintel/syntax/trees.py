@@ -21,6 +21,8 @@ _OPEN_GENERICS = rb"<[\w\s.,]++(?:<[\w\s.,]++){%d}" % (DEEPEST - 1)
 _REPAIRS = 4
 _PIECE = 1024
 """Bytes between two looks at the clock. Junk takes time in the square of its length."""
+_UNTIMED = 12 * _PIECE
+"""So few that junk takes about the limit. They are parsed with no callback, and so without the GIL."""
 
 
 @attrs.frozen
@@ -57,7 +59,7 @@ def build_function(language: Language, text: bytes, function: Extent, seconds: f
     # Only an outline reads rows and columns.
     ranges = [Range((0, 0), (0, end - start), start, end)]
     try:
-        root = _parse(language, text, time.thread_time() + seconds, ranges, untimed=4 * _PIECE)
+        root = _parse(language, text, time.thread_time() + seconds, ranges)
     except Unsupported:
         return None
     tangles = list(_tangles(root))
@@ -94,9 +96,7 @@ def _whole(language: Language, text: bytes, deadline: float) -> Tree:
     return Tree(root, text, len(text), list(_tangles(root)))
 
 
-def _parse(
-    language: Language, text: bytes, deadline: float, ranges: Sequence[Range] = (), untimed: int | None = None
-) -> Node:
+def _parse(language: Language, text: bytes, deadline: float, ranges: Sequence[Range] = ()) -> Node:
     parser = Parser(language.parser_language, included_ranges=list(ranges))
     disguised, parsing = language.disguise(text), True
 
@@ -106,9 +106,8 @@ def _parse(
         # Ending the text early stops the parser.
         return disguised[offset : offset + _PIECE] if time.thread_time() < deadline else b""
 
-    # With a callback, the parser holds the GIL between pieces.
-    size = ranges[-1].end_byte - ranges[0].start_byte if ranges else len(text)
-    is_plain = size <= (untimed or language.untimed) and disguised == text
+    size = sum(each.end_byte - each.start_byte for each in ranges) or len(text)
+    is_plain = size <= _UNTIMED and disguised == text
     root = (parser.parse(text) if is_plain else parser.parse(read)).root_node
     parsing = False
     if time.thread_time() > deadline:

@@ -26,3 +26,10 @@ def test_any_edit_leaves_symbols_and_sites_that_fit_the_text(project, path, edit
         assert symbol.name.split()[0] in lines[symbol.line - 1]
         for edge in code.call_graph(symbol, direction="callees").edges:
             assert all(site.text == lines[site.line - 1] for site in edge.sites)
+
+
+def test_a_file_of_the_usual_size_is_stopped_at_the_time_limit(project, monkeypatch):
+    monkeypatch.setattr("codeintel.syntax.trees.SECONDS", 0.1)
+    # To the end, it would take the parser minutes.
+    with pytest.raises(codeintel.Unsupported, match="takes over"):
+        codeintel.sync.connect(project({"a.c": "* < " * 25_000})).outline("a.c")

@@ -21,7 +21,6 @@ class Kotlin(NameMatched):
     family = "kotlin"
     grammar = ("tree_sitter_kotlin", "language")
     queries = ("kotlin.scm",)
-    untimed = 16 * 2**10  # Unclosed comments take time in the square of their number.
     shapes = {
         "navigation_expression": (0, -1),
         "call_expression": (0, CALL),

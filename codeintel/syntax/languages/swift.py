@@ -12,7 +12,6 @@ class Swift(NameMatched):
     family = "swift"
     grammar = ("tree_sitter_swift", "language")
     queries = ("swift.scm",)
-    untimed = 16 * 2**10  # Unclosed comments take time in the square of their number.
     shapes = {
         "navigation_expression": ("target", "suffix"),
         "navigation_suffix": ("suffix",),
