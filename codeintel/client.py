@@ -11,11 +11,11 @@ from codeintel.analysis.aiming import Aim, id_of
 from codeintel.analysis.narrowing import Narrowing
 from codeintel.analysis.search import Stream
 from codeintel.analysis.shaping import Sieve
-from codeintel.backends.protocols import Backend, History, Refs, Stretches, Unordered, is_mixed
+from codeintel.backends.protocols import Backend, History, Refs, Stretches, Unordered, is_mixed, no_history
 from codeintel.model.changes import Changes, Impact
 from codeintel.model.code import Count, Entry, Excerpt, File, Hit, Located, Repo, Symbol
 from codeintel.model.compiling import CompileInfo
-from codeintel.model.errors import ConfigError, QueryError, Unsupported
+from codeintel.model.errors import ConfigError, QueryError
 from codeintel.model.findings import Findings
 from codeintel.model.graphs import CallGraph, DependencyMap, FolderMap
 from codeintel.model.hierarchy import Hierarchy
@@ -631,5 +631,5 @@ class Client:
     @property
     def _history(self) -> History:
         if not isinstance(self.backend, History):
-            raise Unsupported(f"{self.backend.name} has no history; a git checkout has.")
+            raise no_history(self.backend.name)
         return self.backend

@@ -133,6 +133,10 @@ class Stretch:
     """The repository at the diff's base, and at the revision that was asked for."""
 
 
+def no_history(origin: str) -> Unsupported:
+    return Unsupported(f"{origin} has no history; a git checkout has.")
+
+
 def no_working_tree(origin: str) -> Unsupported:
     return Unsupported(f"{origin} has no uncommitted changes to show. Give a base or a date, or ask a checkout.")
 

@@ -4,8 +4,7 @@ from datetime import UTC, datetime
 
 import attrs
 
-from codeintel.backends.protocols import Backend, Lineage, Stretch, Stretches, is_mixed, leaves
-from codeintel.model.errors import Unsupported
+from codeintel.backends.protocols import Backend, Lineage, Stretch, Stretches, is_mixed, leaves, no_history
 from codeintel.query.scope import Scope
 
 _BEFORE_ALL = datetime.fromtimestamp(0, UTC)
@@ -16,19 +15,15 @@ def lineages_of(backend: Backend, origin: str) -> list[Lineage]:
     able = sorted((leaf for leaf in leaves(backend) if isinstance(leaf, Lineage)), key=lambda leaf: leaf.name != origin)
     if found := [leaf for leaf in able if leaf.name == origin or not is_mixed(backend)]:
         return found
-    raise _no_history(origin)
+    raise no_history(origin)
 
 
 async def stretch_of(backend: Backend, scope: Scope, start: str | datetime | None) -> Stretch:
     """A revision with no start stands for that one commit, since nothing in it is uncommitted."""
     if not isinstance(backend, Stretches):
-        raise _no_history(backend.name)
+        raise no_history(backend.name)
     if start is None and scope.rev:
         own = (await backend.show(scope)).diff
         scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
         start = own.base or _BEFORE_ALL
     return await backend.stretch(scope, start)
-
-
-def _no_history(origin: str) -> Unsupported:
-    return Unsupported(f"{origin} has no history; a git checkout has.")
