@@ -14,7 +14,7 @@ from codeintel.syntax.facts import Extent
 from codeintel.syntax.language import Language
 
 _LONGEST = 2**15
-_MOST = 2000
+_MOST = 400
 """The parser looks through all that it is to skip, at each word."""
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _UNCLOSED = rb"\".*|'.*|`.*|/\*.*"
