@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import median
 
 import codeintel
 from tests.benchmarks.measure import Table
@@ -154,7 +155,11 @@ def growth(table, root):
             make(folder, size)
         tiny, *both = folders.values()
         for name in QUESTIONS[kind]:
-            (small_mb, small), (large_mb, large) = (in_child(f"cpu_seconds{kind, name, tiny, each}") for each in both)
+            # A single run of a few hundredths of a second is mostly noise.
+            runs = [[in_child(f"cpu_seconds{kind, name, tiny, each}") for each in both] for _ in range(3)]
+            (small_mb, small), (large_mb, large) = (
+                map(median, zip(*each, strict=True)) for each in zip(*runs, strict=True)
+            )
             cells = [f"{large:.2f} s, {large_mb:.0f} MB", f"{usual:,} {unit}: {small:.2f} s, {small_mb:.0f} MB"]
             cells += [f"{large / small:.1f}, {large_mb / small_mb:.1f}", f"{GROWTH}"]
             table.row(f"`{name}`, {10 * usual:,} {unit}", cells, max(large / small, large_mb / small_mb) <= GROWTH)
