@@ -1,16 +1,19 @@
 """Bytes to text, lines and paths, in the same way for every source."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
+from typing import Any
 
 from codeintel.model.code import File, Hit, Located, Span
 
 LONGEST_LINE = 1000
 BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ESCAPE = re.compile(rb"\\x([89a-f][0-9a-f]|5c)")
+_SURROGATES = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 _span = lru_cache(4096)(Span)
 """Most hits repeat a few spans, and making one is a quarter of the cost of a hit."""
 
@@ -19,6 +22,11 @@ def decode(data: bytes) -> str:
     """A file's text as ripgrep sees it, with `\\n` for line ends."""
     encoding = "utf-16" if data.startswith(BYTE_ORDER_MARKS) else "utf-8-sig"
     return data.decode(encoding, "replace").replace("\r\n", "\n")
+
+
+def load_json(text: str) -> Any:
+    """Half of a surrogate pair is valid JSON but cannot be printed, so it is replaced as a stray byte is."""
+    return json.loads(_SURROGATES.sub(lambda escape: escape[1] or r"\ufffd", text))
 
 
 def split_lines(text: str) -> list[str]:

@@ -32,6 +32,12 @@ async def test_each_entry_of_a_file_in_either_form(project):
     assert (second.compiler, second.standard, second.includes, second.flags) == ("g++", None, (), ("-Xclang", "-Ix"))
 
 
+async def test_half_of_a_surrogate_pair_is_a_stray_byte(project):
+    listed = {"directory": "/ci", "file": "a.c", "arguments": ["cc", "-DA=\udce9", "-DB=🙂", r"-DC=\udce9", "a.c"]}
+    [found] = await info(project({NAME: written(listed), "a.c": ""}), "a.c")
+    assert found.defines == ("A=\ufffd", "B=🙂", r"C=\udce9")
+
+
 async def test_as_text_and_as_json(project):
     found = await info(project({NAME: written(entry("a.c", "-std=c11 -Iinc '-DA=b c'", ".")), "a.c": ""}), "a.c")
     assert codeintel.to_text(found) == "a.c: cc, c11, in .\n  includes: inc\n  defines: 'A=b c'\n"

@@ -216,6 +216,7 @@ def histories(chance, ground):
         first = code.show("HEAD~")
         [path] = first.commit.files
         assert first.diff.files[0].path == path
+        path = f"./{path}"  # A name such as a:\b would be taken for a Windows path.
         assert code.history(path, rev="HEAD")
         codeintel.to_json(code.show("HEAD")).encode()
         if entry.startswith(b"100"):

@@ -11,6 +11,7 @@ from functools import lru_cache
 import attrs
 
 from codeintel.model.errors import Error, Unsupported
+from codeintel.model.text import load_json
 from codeintel.syntax.layout import Project, folders_above, kept
 from codeintel.syntax.layouts.commands import Command, is_windows, joined, read_command
 from codeintel.syntax.layouts.manifests import above
@@ -147,7 +148,7 @@ def _entries(text: str, name: str, folder: str) -> Sequence[_Entry]:
 def _parse(text: str, folder: str) -> list[_Entry] | str:
     """Its entries, or what is wrong. Nothing is quoted, since a file that is given may be a secret one."""
     try:
-        items = json.loads(text)
+        items = load_json(text)
     except json.JSONDecodeError as error:
         return f"it is not JSON at line {error.lineno}, column {error.colno} ({error.msg})" if text else "it is empty"
     except RecursionError, ValueError:

@@ -1,6 +1,5 @@
 """Reading manifests, which may be broken or hostile: a value of the wrong type counts as absent."""
 
-import json
 import posixpath
 import re
 import tomllib
@@ -8,6 +7,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import Any
 
+from codeintel.model.text import load_json
 from codeintel.syntax.layout import Project, folders_above, kept
 
 Table = dict[str, Any]
@@ -24,7 +24,7 @@ def read(project: Project, path: str) -> Table:
     try:
         if path.endswith(".toml"):
             return tomllib.loads(text)
-        return table(json.loads(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)).strip() or "{}"))
+        return table(load_json(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)).strip() or "{}"))
     except ValueError, RecursionError:
         project.complain(f"{path} is not valid {'TOML' if path.endswith('.toml') else 'JSON'}.")
         return {}
