@@ -1,4 +1,4 @@
-"""What every server's backend does with the text that it gets back."""
+"""What a backend does with text that it has to match itself."""
 
 from collections.abc import Callable, Iterable
 from functools import cache

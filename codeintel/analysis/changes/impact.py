@@ -11,7 +11,7 @@ from codeintel.analysis.changes.sources import stretch_of
 from codeintel.analysis.indirect import callers_of
 from codeintel.analysis.matching import note_last_level
 from codeintel.analysis.narrowing import Narrowing
-from codeintel.analysis.resolution.verdicts import Link
+from codeintel.analysis.resolution.verdicts import Link, weakest
 from codeintel.analysis.source import Defined
 from codeintel.analysis.workspace import MOST_FILES
 from codeintel.backends.protocols import Backend
@@ -123,7 +123,7 @@ class _Walk:
         verb = "calls" if edge.kind is EdgeKind.CALL else "uses"
         doubt = "" if edge.certainty is Certainty.RESOLVED else f" ({edge.certainty}: {edge.reason})"
         reason = f"{verb} {edge.callee.qualname}{doubt}, which {rest.reason if rest else self._verdicts[edge.callee]}"
-        certainty = max(edge.certainty, (rest or edge).certainty, key=lambda certainty: certainty.doubt)
+        certainty = weakest(edge.certainty, (rest or edge).certainty)
         return Affected(edge.caller, (edge.callee, *(rest.through if rest else ())), certainty, reason, edge.sites)
 
     def _bounded(self, targets: Sequence[Defined]) -> Sequence[Defined]:

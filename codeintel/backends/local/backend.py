@@ -4,9 +4,9 @@ import heapq
 import os
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Collection, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from datetime import datetime
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 
 from codeintel.backends.authors import Tally
@@ -41,12 +41,12 @@ from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
 from codeintel.transport.settings import checked
 from codeintel.transport.tasks import compute, each
+lazy from codeintel.backends.judging import by_shape
 lazy from codeintel.backends.local import lineage
 lazy from codeintel.backends.local.given import read_given
 lazy from codeintel.backends.local.health import check_health
 lazy from codeintel.backends.local.history import Log
 lazy from codeintel.backends.local.survey import survey
-lazy from codeintel.query.matcher import Matcher
 
 _FEW_FILES = 8
 """Parsing this many is about as quick as asking which of them may define a name."""
@@ -265,18 +265,13 @@ class Local:
 
 async def _mentions_here(tree: Tree, words: Pattern, paths: Sequence[str], shape: DefinitionShape) -> list[Mention]:
     """Our own matcher is slow with a definition's shape, so it gets only the lines that hold a name."""
-
-    @cache
-    def matcher(language: str) -> Matcher | None:
-        return Matcher(pattern) if (pattern := shape(language)) else None
+    judge = by_shape(shape)
 
     def mention(hits: Sequence[Hit]) -> Mention:
         file = tree.root.file(hits[0].path)
-        defining = matcher(language_of(file.path) or "")
-        with suppress(TimeoutError):
-            if defining and not any(hit.clipped for hit in hits):
-                return Mention(file, bool(defining.hits(file, "\n".join(hit.text for hit in hits))))
-        return Mention(file, True)
+        if any(hit.clipped for hit in hits):
+            return Mention(file, True)
+        return judge(file, "\n".join(hit.text for hit in hits))
 
     found = [hits async for hits in tree.hits(words, paths)]
     if len(found) <= _FEW_FILES:
