@@ -3,6 +3,7 @@
 import asyncio
 
 from codeintel.analysis import names
+from codeintel.analysis.blaming import blamed
 from codeintel.analysis.calls import to_edges
 from codeintel.analysis.indirect import callers_of
 from codeintel.analysis.names import Name
@@ -11,7 +12,7 @@ from codeintel.analysis.resolution.meanings import Found
 from codeintel.analysis.resolution.resolver import Resolver
 from codeintel.analysis.source import Defined
 from codeintel.analysis.workspace import Workspace, for_all
-from codeintel.backends.protocols import History
+from codeintel.backends.protocols import Document, History
 from codeintel.model.code import Excerpt, File, Kind, Symbol
 from codeintel.model.errors import Error, Unsupported
 from codeintel.model.history import Commit
@@ -39,7 +40,7 @@ async def _gather(workspace: Workspace, name: Name, narrowing: Narrowing) -> Sym
     most = await _most_files(workspace, chosen)
     callers = callers_of(workspace, [chosen], narrowing, most, "The call graph reads them all.", pointers=False)
     links, (constants, last_change) = await both(
-        callers, both(_constants(workspace, chosen), _last_change(workspace, excerpt))
+        callers, both(_constants(workspace, chosen), _last_change(workspace, chosen.source.document, excerpt))
     )
     if name.path:  # Only that file was read to find it.
         found = await names.find(workspace, Name((symbol.name,)))
@@ -111,12 +112,12 @@ async def _constants(workspace: Workspace, chosen: Defined) -> tuple[Symbol, ...
     return tuple(d.symbol for d in dict.fromkeys(outside))
 
 
-async def _last_change(workspace: Workspace, excerpt: Excerpt) -> Commit | None:
+async def _last_change(workspace: Workspace, document: Document, excerpt: Excerpt) -> Commit | None:
     backend = workspace.backend
     try:
         async with asyncio.timeout(BLAME_SECONDS):
             # A reformatting is not what anyone wants to know, and OpenGrok never tells of one.
-            runs = await backend.blame(excerpt, spacing=False) if isinstance(backend, History) else None
+            runs = await blamed(backend, document, excerpt, spacing=False) if isinstance(backend, History) else None
     except TimeoutError:
         message = f"Finding the last change took over {BLAME_SECONDS:.0f} seconds."
         workspace.notes.append(Gap(GapKind.TIMEOUT, backend.name, message, "Ask for the blame of these lines."))

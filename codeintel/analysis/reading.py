@@ -6,10 +6,11 @@ from contextlib import suppress
 import attrs
 
 from codeintel.analysis import names
+from codeintel.analysis.blaming import blamed
 from codeintel.analysis.names import Name, split_location
 from codeintel.analysis.source import Defined, Source
 from codeintel.analysis.workspace import Workspace
-from codeintel.backends.protocols import History, is_mixed
+from codeintel.backends.protocols import Document, History, is_mixed
 from codeintel.model.code import Excerpt, File, Hit, Kind, Located, Symbol
 from codeintel.model.errors import Ambiguous, NotFound, QueryError, Unfound, counted
 from codeintel.model.history import Blame
@@ -26,6 +27,12 @@ _MOST_MARKED = 200
 async def read(
     workspace: Workspace, target: str | Located, start: int | None, end: int | None, *, expand: bool = False
 ) -> Excerpt:
+    return (await _read(workspace, target, start, end, expand=expand))[1]
+
+
+async def _read(
+    workspace: Workspace, target: str | Located, start: int | None, end: int | None, *, expand: bool = False
+) -> tuple[Document, Excerpt]:
     _check_lines(start, end)
     source, lines, symbol = await _open(workspace, target)
     if start or end:
@@ -44,7 +51,8 @@ async def read(
         symbol = ends[0]
         start = min([start, *(around.start_line for around in ends if around)])
         end = max([end or lines[0] or start, *(around.end_line for around in ends if around)])
-    return attrs.evolve(source.document.excerpt(start or 1, end or length, symbol), hits=(*asked,), gaps=workspace.gaps)
+    excerpt = source.document.excerpt(start or 1, end or length, symbol)
+    return source.document, attrs.evolve(excerpt, hits=(*asked,), gaps=workspace.gaps)
 
 
 async def blame(
@@ -61,8 +69,8 @@ async def blame(
             )
 
     async with meanwhile(early()):
-        lines = await read(workspace, target, start, end)
-        runs = await history.blame(lines)
+        document, lines = await _read(workspace, target, start, end)
+        runs = await blamed(history, document, lines)
     return runs.holding(runs, lines.gaps)
 
 

@@ -19,7 +19,7 @@ from codeintel.model.errors import Error, Unsupported
 from codeintel.model.history import Blame, Change, Commit, Contributor, Diff, Ref
 from codeintel.model.reports import Health
 from codeintel.model.results import Gap, Results
-from codeintel.model.text import decode, encode_path, split_lines
+from codeintel.model.text import BYTE_ORDER_MARKS, decode, encode_path, split_lines
 from codeintel.query.commits import CommitFilter
 from codeintel.query.pattern import Pattern
 from codeintel.query.scope import Scope
@@ -74,6 +74,7 @@ def entries_of(listings: Sequence[Listing], scope: Scope) -> list[Entry]:
 class Document:
     file: File
     text: str = attrs.field(repr=False)
+    is_utf16: bool = False
 
     @cached_property
     def lines(self) -> list[str]:
@@ -91,7 +92,9 @@ class Binary(Unsupported):
 
 def to_document(file: File, data: bytes) -> Document | Error:
     text = decode(data)
-    return Binary(f"{file.path!r} is a binary file.") if "\0" in text else Document(file, text)
+    if "\0" in text:
+        return Binary(f"{file.path!r} is a binary file.")
+    return Document(file, text, data.startswith(BYTE_ORDER_MARKS))
 
 
 @attrs.frozen

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from codeintel import Hit, NotFound, Results, from_json, to_json
+from codeintel import Hit, NotFound, Results, connect, from_json, to_json
 from tests.fixture.answers import paths, places, spans
-from tests.fixture.checkout import write
+from tests.fixture.checkout import commit, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs file names that other systems refuse")
 at_both = pytest.mark.parametrize("rev", [None, "HEAD"])
@@ -113,3 +113,30 @@ async def test_any_file_name_leads_back_to_its_file(project, local, rev):
     for hit in hits:
         assert (await code.read(hit.path, rev=rev)).text == hit.text
         assert list(await code.search("hit", path=hit.path, rev=rev)) == [hit]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+async def test_blame_of_utf16_is_not_shifted_by_a_character_that_holds_a_line_feed_byte(project, encoding, newline):
+    def version(heading, value, last="end = 1"):
+        lines = [f"\ufeff# 上\u0a0a {heading} 上", "def f():", f"    return {value}", "", last, ""]
+        return {"a.py": newline.join(lines).encode(encoding)}
+
+    folder = project(version("old", 1), git=True)
+    commit(folder, version("old", 2), "Body", date="2024-02-01T12:00:00+00:00")
+    commit(folder, version("new", 2), "Heading", date="2024-03-01T12:00:00+00:00")
+    write(folder, version("new", 2, "end = 2"))
+    code = connect(folder)
+    runs = await code.blame("a.py")
+    assert [(run.start, run.end, run.commit and run.commit.subject) for run in runs] == [
+        (1, 1, "Heading"),
+        (2, 2, "Add files"),
+        (3, 3, "Body"),
+        (4, 4, "Add files"),
+        (5, 5, None),
+    ]
+    assert "\n".join(run.text for run in runs) == (await code.read("a.py")).text
+    assert [(run.text, run.commit.subject) for run in await code.blame("a.py:3", rev="HEAD")] == [
+        ("    return 2", "Body")
+    ]
+    assert (await code.symbol_context("f")).last_change.subject == "Body"
