@@ -135,6 +135,9 @@ class Stretch:
     ends: tuple[Root, Root]
     """The repository at the diff's base, and at the revision that was asked for."""
 
+    def with_gaps(self, gaps: Sequence[Gap]) -> Stretch:
+        return attrs.evolve(self, diff=attrs.evolve(self.diff, gaps=[*self.diff.gaps, *gaps]))
+
 
 def no_history(origin: str) -> Unsupported:
     return Unsupported(f"{origin} has no history; a git checkout has.")

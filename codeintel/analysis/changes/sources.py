@@ -22,8 +22,9 @@ async def stretch_of(backend: Backend, scope: Scope, start: str | datetime | Non
     """A revision with no start stands for that one commit, since nothing in it is uncommitted."""
     if not isinstance(backend, Stretches):
         raise no_history(backend.name)
-    if start is None and scope.rev:
-        own = (await backend.show(scope)).diff
-        scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
-        start = own.base or _BEFORE_ALL
-    return await backend.stretch(scope, start)
+    if start is not None or not scope.rev:
+        return await backend.stretch(scope, start)
+    shown = await backend.show(scope)
+    own = shown.diff
+    scope = attrs.evolve(scope, origin=own.origin, repo=own.repo, rev=own.head)
+    return (await backend.stretch(scope, own.base or _BEFORE_ALL)).with_gaps(shown.gaps)

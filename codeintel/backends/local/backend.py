@@ -9,11 +9,14 @@ from datetime import datetime
 from functools import partial
 from itertools import islice
 
+import attrs
+
 from codeintel.backends.authors import Tally
 from codeintel.backends.local.repository import Owned, Repository
 from codeintel.backends.local.ripgrep import find_ripgrep
 from codeintel.backends.local.selection import REPOS_AT_ONCE, Selector, named
 from codeintel.backends.local.tree import Tree
+from codeintel.backends.notes import Notes
 from codeintel.backends.places import only
 from codeintel.backends.protocols import (
     DefinitionShape,
@@ -52,7 +55,7 @@ _FEW_FILES = 8
 """Parsing this many is about as quick as asking which of them may define a name."""
 
 
-class Local:
+class Local(Notes):
     """A checkout, a plain folder, or a folder of checkouts (`name` or `owner/name`)."""
 
     is_remote = False
@@ -110,7 +113,9 @@ class Local:
         return Results.whole(entries_of(listings, scope), listings.gaps)
 
     async def locate(self, scope: Scope) -> File:
-        tree = only((await self._select.trees(scope))[0], scope, lambda tree: tree.label)
+        trees, gaps = await self._select.trees(scope, may_lack=True)
+        self._note(gaps)
+        tree = only(trees, scope, lambda tree: tree.label)
         return tree.root.file(tree.path)
 
     async def read(self, files: Sequence[File]) -> list[Document | Error]:
@@ -229,14 +234,16 @@ class Local:
 
         found = await self._select.at_commit(ends, scope, base)
         log, old, new = only(found, scope, lambda item: item[0].owned.repository.name)
-        return await log.diff(old, new)
+        diff = await log.diff(old, new)
+        return attrs.evolve(diff, gaps=[*diff.gaps, *found.gaps])
 
     async def show(self, scope: Scope) -> Change:
         async def show(log: Log) -> Change:
             return await log.show(await log.owned.git.resolve(scope.rev or "HEAD"))
 
         found = await self._select.at_commit(show, scope, scope.rev or "HEAD")
-        return only(found, scope, lambda change: change.commit.repo)
+        change = only(found, scope, lambda change: change.commit.repo)
+        return attrs.evolve(change, gaps=[*change.gaps, *found.gaps])
 
     async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
         async def having(log: Log) -> Log:
@@ -245,7 +252,8 @@ class Local:
 
         revs = [rev for rev in (start, scope.rev) if isinstance(rev, str)]
         logs = await self._select.at_commit(having, scope, next(iter(revs), "HEAD"))
-        return await lineage.stretch(only(logs, scope, lambda log: log.owned.repository.name), scope.rev, start)
+        found = await lineage.stretch(only(logs, scope, lambda log: log.owned.repository.name), scope.rev, start)
+        return found.with_gaps(logs.gaps)
 
     async def steps(self, file: File) -> AsyncGenerator[Results[Step]]:
         async with aclosing(lineage.steps(await self._owned(file), file.rev)) as runs:

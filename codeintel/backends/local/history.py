@@ -54,7 +54,7 @@ class Log:
             yield self.cut_off()
 
     async def _followed(self, head: Revision, options: Sequence[str]) -> AsyncGenerator[Commit | Gap]:
-        """A plain walk is five times as quick, but passes over side branches that left the file as it was."""
+        """A plain walk is much quicker, but passes over side branches that left the file as it was."""
         given = set()
         try:
             async with aclosing(self._logged(head, [*options, "--follow"])) as commits:

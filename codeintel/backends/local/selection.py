@@ -11,7 +11,7 @@ from codeintel.backends.local.repository import Owned, Repository, discover
 from codeintel.backends.local.tree import Tree
 from codeintel.backends.local.worktree import Worktree
 from codeintel.backends.places import check_repo, missing, only, unanswered
-from codeintel.model.errors import Error, NotFound
+from codeintel.model.errors import Error, NotFound, Unavailable
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.query.commits import CommitFilter
 from codeintel.query.scope import Scope, is_under
@@ -54,7 +54,7 @@ class Selector:
         owned = await _owner(repository, path)
         return Snapshot(repository, rev, path, owned, (await owned.git.resolve(rev)).id)
 
-    async def trees(self, scope: Scope) -> tuple[list[Tree], list[Gap]]:
+    async def trees(self, scope: Scope, *, may_lack: bool = False) -> tuple[list[Tree], list[Gap]]:
         """A tree for each repository that has the scope's path."""
 
         async def holder(place: tuple[Repository, str]) -> Tree | None:
@@ -63,7 +63,7 @@ class Selector:
             return None if found is None else attrs.evolve(tree, path=found)
 
         for places in await self._readings(scope):
-            trees, gaps = await self.across(holder, places)
+            trees, gaps = await self.across(holder, places, may_lack=may_lack)
             if any(trees):
                 return [tree for tree in trees if tree], gaps
         raise await self._missing(scope)
@@ -78,7 +78,7 @@ class Selector:
         listings = await self.of_trees(lambda tree: tree.paths(), Scope(scope.repo, scope.rev))
         return missing(scope, [path for listing in listings for path in listing])
 
-    async def logs(self, scope: Scope, *also_at: str) -> tuple[list[Log], list[Gap]]:
+    async def logs(self, scope: Scope, *also_at: str, may_lack: bool = False) -> tuple[list[Log], list[Gap]]:
         """A log for each repository; or, given a path, for the one that has or once had it."""
 
         async def present(place: tuple[Repository, str]) -> Log | None:
@@ -95,15 +95,15 @@ class Selector:
 
         readings = await self._readings(scope)
         for holder, places in ((holder, places) for holder in (present, past) for places in readings):
-            found, gaps = await self.across(holder, places)
+            found, gaps = await self.across(holder, places, may_lack=may_lack or bool(scope.path))
             logs = [log for log in found if log]
             if logs and not scope.path:
                 return logs, gaps
             if logs:
-                return [only(logs, scope, _label)], []
+                return [only(logs, scope, _label)], gaps
         raise await self._missing(scope)
 
-    async def at_commit[B](self, ask: Callable[[Log], Awaitable[B]], scope: Scope, rev: str) -> list[B]:
+    async def at_commit[B](self, ask: Callable[[Log], Awaitable[B]], scope: Scope, rev: str) -> Results[B]:
         """Ask of the repositories that have a revision. A commit's id may be from one of their submodules."""
 
         async def nested(log: Log) -> list[Log]:
@@ -111,24 +111,34 @@ class Selector:
             folders = {path.rpartition("/")[0] for path in await Worktree(repository, None, "").paths()}
             return [Log(repository.owner(mount)) for mount in sorted({*map(repository.mount, folders)} - {""})]
 
-        logs, _ = await self.logs(scope, rev)
+        async def among(logs: Sequence[Log]) -> Results[B]:
+            found, failed = await self.across(ask, logs, may_lack=True)
+            return Results.whole(found, gaps + failed)
+
+        logs, gaps = await self.logs(scope, rev, may_lack=True)
         try:
-            return (await self.across(ask, logs))[0]
+            return await among(logs)
         except NotFound:
             if not scope.path and re.fullmatch(r"[0-9a-f]{7,}", rev):
                 with suppress(Error):
                     inner = [log for part in await each(nested, logs) for log in part]
-                    if found := (await self.across(ask, inner))[0]:
+                    if found := await among(inner):
                         return found
             raise
 
-    async def across[A, B](self, ask: Callable[[A], Awaitable[B]], parts: Sequence[A]) -> tuple[list[B], list[Gap]]:
-        """Ask of several repositories. One that cannot answer is a gap, unless none can."""
+    async def across[A, B](
+        self, ask: Callable[[A], Awaitable[B]], parts: Sequence[A], *, may_lack: bool = False
+    ) -> tuple[list[B], list[Gap]]:
+        """Ask of several repositories. One that cannot answer is a gap, unless none can.
+
+        With `may_lack`, only one that failed is: a question about a single repository expects the rest to lack it.
+        """
         outcomes = await each(lambda part: attempt(ask(part)), parts, REPOS_AT_ONCE)
         errors = [outcome for outcome in outcomes if isinstance(outcome, Error)]
         if errors and len(errors) == len(parts):
             raise unanswered(errors)
-        gaps = [Gap(GapKind.UNAVAILABLE, self.origin, str(error)) for error in errors]
+        failures = [error for error in errors if isinstance(error, Unavailable) or not may_lack]
+        gaps = [Gap(GapKind.UNAVAILABLE, self.origin, str(error)) for error in failures]
         return [outcome for outcome in outcomes if not isinstance(outcome, Error)], gaps
 
 

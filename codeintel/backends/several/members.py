@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Self, cast
 
+from codeintel.backends.notes import Notes
 from codeintel.backends.protocols import Backend, History, Noting, Refs, Several, Stretches, Unordered, leaves
 from codeintel.model.errors import (
     Ambiguous,
@@ -31,7 +32,7 @@ class Slow(Unavailable):
     """A source outlasted our patience."""
 
 
-class Members:
+class Members(Notes):
     _is_nested = False
     """Whether it is a member of another join, whose other members wait for it."""
 
@@ -45,8 +46,6 @@ class Members:
         self.name = name or "+".join(member.name for member in members)
         self.is_remote = any(member.is_remote for member in members)
         self.patience = patience
-        self.notes: list[Gap] = []
-        self._is_for_one_call = False
         self._down: dict[str, Error] = {}
         names = (name for member in members for name in _names(member))
         for shared, count in Counter(names).items():
@@ -57,8 +56,8 @@ class Members:
         return f"{type(self).__name__}({', '.join(map(repr, self.members))})"
 
     def for_one_call(self, needs: type = object) -> Self:
-        view = copy.copy(self)
-        view.notes, view._down, view._is_for_one_call = [], {}, True
+        view = super().for_one_call(needs)
+        view._down = {}
         view.members = [member.for_one_call(needs) if isinstance(member, Noting) else member for member in self.members]
         return view
 
@@ -69,7 +68,7 @@ class Members:
 
     @property
     def gaps(self) -> list[Gap]:
-        return [*self.notes, *(gap for member in self.members if isinstance(member, Noting) for gap in member.gaps)]
+        return [*super().gaps, *(gap for member in self.members if isinstance(member, Noting) for gap in member.gaps)]
 
     async def aclose(self) -> None:
         await each(lambda member: member.aclose(), self.members)
@@ -102,10 +101,6 @@ class Members:
         if self._is_for_one_call and is_leaf and isinstance(failure, Unavailable) and not isinstance(failure, Unfound):
             self._down[member.name] = failure
         return failure
-
-    def _note(self, gaps: Sequence[Gap]) -> None:
-        if self._is_for_one_call:
-            self.notes += [gap for gap in gaps if gap not in self.notes]
 
 
 def _nested(member: Backend) -> Backend:

@@ -150,7 +150,7 @@ class Together(Members):
 
     async def stretch(self, scope: Scope, start: str | datetime | None) -> Stretch:
         found, gaps = await self._only(lambda member, scope: with_stretches(member).stretch(scope, start), scope)
-        return attrs.evolve(found, diff=attrs.evolve(found.diff, gaps=[*found.diff.gaps, *gaps]))
+        return found.with_gaps(gaps)
 
     async def show(self, scope: Scope) -> Change:
         found, gaps = await self._only(lambda member, scope: history(member).show(scope), scope)

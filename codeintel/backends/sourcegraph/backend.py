@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self, Unpack
 from urllib.parse import quote
 
 from codeintel import options as o
+from codeintel.backends.notes import Notes
 from codeintel.backends.protocols import (
     DefinitionShape,
     Document,
@@ -44,7 +45,7 @@ MOST_LISTED_REPOS = 10_000
 Wait = Annotated[int, "How many seconds to wait for the answer."]
 
 
-class Sourcegraph:
+class Sourcegraph(Notes):
     """A Sourcegraph instance."""
 
     is_remote = True
@@ -58,7 +59,6 @@ class Sourcegraph:
         self._files = Files(self._server)
         self._commits = Commits(self._files)
         self._ordered = True
-        self._notes: list[Gap] | None = None
 
     def __repr__(self) -> str:
         return f"Sourcegraph({self.url!r})"
@@ -130,15 +130,6 @@ class Sourcegraph:
         twin._ordered = False
         return twin
 
-    def for_one_call(self, needs: type = object) -> Self:
-        view = copy(self)
-        view._notes = []
-        return view
-
-    @property
-    def gaps(self) -> Sequence[Gap]:
-        return self._notes or ()
-
     async def aclose(self) -> None:
         await self._http.aclose()
 
@@ -158,8 +149,7 @@ class Sourcegraph:
 
     async def locate(self, scope: Scope) -> File:
         file, gaps = await self._files.locate(scope)
-        if self._notes is not None:
-            self._notes += gaps
+        self._note(gaps)
         return file
 
     async def read(self, files: Sequence[File]) -> list[Document | Error]:

@@ -174,3 +174,30 @@ async def test_a_source_must_be_a_folder_that_is_there(project):
 async def test_a_plain_folder_has_no_revisions(project):
     with pytest.raises(Unsupported, match="not a git checkout"):
         await connect(project({"a.txt": "hit\n"})).search("hit", rev="HEAD")
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments", "options"),
+    [
+        ("read", ["a.py"], {"rev": "v2"}),
+        ("blame", ["a.py"], {"rev": "v2"}),
+        ("outline", ["a.py"], {"rev": "v2"}),
+        ("history", ["gone.py"], {"rev": "v2"}),
+        ("show", ["v2"], {}),
+        ("diff", ["v2~", "v2"], {}),
+        ("what_changed", [], {"base": "v2~", "rev": "v2"}),
+        ("impact", [], {"rev": "v2"}),
+    ],
+)
+async def test_a_checkout_that_failed_is_a_gap_and_one_that_lacks_the_revision_is_not(
+    tmp_path, method, arguments, options
+):
+    own = checkout(tmp_path / "own", {"a.py": "def f():\n    return 1\n", "gone.py": ""})
+    commit(own, {"a.py": "def f():\n    return 2\n", "gone.py": None})
+    git(own, "tag", "v2")
+    other = checkout(tmp_path / "other", {"b.py": ""})
+    ask = getattr(connect(tmp_path), method)
+    assert "unavailable" not in gap_kinds(await ask(*arguments, **options))
+    write(other, {".git/HEAD": "junk"})
+    assert "unavailable" in gap_kinds(await ask(*arguments, **options))
+    assert "unavailable" not in gap_kinds(await ask(*arguments, **options, repo="own"))
