@@ -11,7 +11,8 @@ from codeintel.model.results import Results
 
 
 async def blamed(history: History, document: Document, lines: Excerpt, *, spacing: bool = True) -> Results[Blame]:
-    strays = [line.encode("utf-16-le").count(b"\n") for line in document.lines[: lines.end] if document.is_utf16]
+    wide = document.lines[: lines.end] if document.is_utf16 else ()
+    strays = [line.encode("utf-16-le").count(b"\n") for line in wide]
     if not any(strays):
         return await history.blame(lines, spacing)
     # Where git starts each of our lines, and the one after them.

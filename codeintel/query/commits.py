@@ -94,3 +94,8 @@ def _read(text: str) -> date | timedelta:
     if re.fullmatch(r"\d\d?[-/.]\d\d?[-/.]\d+", word):
         raise QueryError(f"The date {text!r} could start with its day or its month: write it as 2024-03-05.")
     raise QueryError(f"Cannot read the date {text!r}: write 2024-03-05, 2024-03-05T14:30Z, 24h, 7d or 6mo.")
+
+
+def for_git(since: datetime | None) -> datetime | None:
+    """None if it is too early for git, which would give no commits and no error."""
+    return since if since and since.year > 1973 else None

@@ -15,7 +15,7 @@ from codeintel.model.history import Blame, Change, Commit, Diff, Ref, RefKind
 from codeintel.model.progress import report
 from codeintel.model.results import Gap, GapKind, Results
 from codeintel.model.text import decode_path, encode_path
-from codeintel.query.commits import CommitFilter
+from codeintel.query.commits import CommitFilter, for_git
 from codeintel.transport.tasks import both
 lazy from codeintel.backends.patches import parse_patch
 
@@ -204,9 +204,9 @@ def _narrowing(wanted: CommitFilter) -> list[str]:
     options = []
     if wanted.changed:
         options += ["--regexp-ignore-case", "-G" + re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", wanted.changed)]
-    if wanted.since and wanted.since.year > 1973:
+    if since := for_git(wanted.since):
         # This goes by the later date of committing, so it only ends the walk early.
-        options.append(f"--since=@{int(wanted.since.timestamp())}")
+        options.append(f"--since=@{int(since.timestamp())}")
     return options
 
 

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from codeintel.backends.sourcegraph.wire import Data
 from codeintel.model.history import Commit
+from codeintel.query.commits import for_git
 
 
 def commit_of(origin: str, repo: str, node: Data) -> Commit:
@@ -28,8 +29,7 @@ def logged(answer: Data) -> list[Data]:
 
 
 def git_date(moment: datetime | None) -> str | None:
-    """None if it is too early for git, which would give no commits and no error."""
-    return moment.astimezone(UTC).isoformat(timespec="seconds") if moment and moment.year > 1973 else None
+    return since.astimezone(UTC).isoformat(timespec="seconds") if (since := for_git(moment)) else None
 
 
 def as_git(patch: str) -> bytes:
